@@ -1,0 +1,1 @@
+"""The rules planner: fare requests with no model."""

@@ -1,0 +1,22 @@
+"""One family of errors, each with a message written for the person who will read it."""
+
+from data.locales import Language, say
+
+
+class FareclawError(Exception):
+    """Something failed. The command line prints the message and exits 1; a tool hands it to the model."""
+
+
+class UsageError(FareclawError):
+    """A command or a setting is wrong. The command line exits 2."""
+
+
+class Refusal(FareclawError):
+    """A request that cannot be met as asked, worded from the catalogues because the family may read it."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
+        super().__init__(self.text("en"))
+
+    def text(self, language: Language) -> str:
+        return say(self.key, language, **self.values)

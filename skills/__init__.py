@@ -1,0 +1,1 @@
+"""What the agent can do: one folder a skill, `SKILL.md` beside its code."""

@@ -1,0 +1,1 @@
+"""Fares: searching, judging and showing them."""
