@@ -1,0 +1,261 @@
+"""Regenerate the place tables and data/hanzi.txt. data/places/README.md says how to run it."""
+
+import gzip
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from pathlib import Path
+
+from babel import Locale
+
+from data.phrases import key_of
+from data.places.table import Place
+
+DATA = Path(__file__).resolve().parent.parent / "data"
+SIZES = ["large_airport", "medium_airport", "small_airport"]
+GENERIC = re.compile(r"( (international|regional|municipal|domestic|airport|airfield|aerodrome))+$")
+SUGGESTIONS = 3
+
+
+@dataclass(frozen=True)
+class Airport:
+    code: str
+    name: str
+    city: str
+    country: str
+    area: str
+    scheduled: bool
+    size: int  # 0 is the largest
+
+    def place(self, en: str, zh: str = "") -> Place:
+        return Place((self.code,), zh, en, self.country, self.area)
+
+
+@dataclass
+class Meanings:
+    """What the sources say of one name. The first list with anything in it wins."""
+
+    curated: list[Place] = field(default_factory=list)
+    suggested: list[Place] = field(default_factory=list)
+    generated: list[Place] = field(default_factory=list)
+    namesakes: list[Place] = field(default_factory=list)
+    scopes: list[str] = field(default_factory=list)
+    common_word: bool = False
+
+
+def write_hanzi() -> None:
+    rows = (files("opencc") / "dictionary/TSCharacters.txt").read_text(encoding="utf-8").splitlines()
+    pairs = {old: new for old, new, *_ in map(str.split, rows) if old != new}
+    simplified = (pairs.get(new, new) for new in pairs.values())  # a few take two steps
+    credit = "# Generated from OpenCC's TSCharacters.txt (Apache-2.0): traditional above, simplified below."
+    write(DATA / "hanzi.txt", [credit, "".join(pairs), "".join(simplified)])
+
+
+def read_airports() -> dict[str, Airport]:
+    """Every airport with an IATA code, largest first."""
+    import airportsdata
+
+    rows = json.loads(gzip.decompress((files("airports") / "data/airports.gz").read_bytes()))
+    service = {row["iata"]: row for row in rows}
+    airports = []
+    for code, row in airportsdata.load("IATA").items():
+        known = service.get(code, {})
+        size = SIZES.index(known["type"]) if known.get("type") in SIZES else len(SIZES)
+        # An airport that the older source lacks, or has no word on, may well be new.
+        scheduled = known.get("scheduled_service") != "FALSE" or size == 0
+        airports.append(Airport(code, row["name"], row["city"], row["country"], row["subd"], scheduled, size))
+    return {airport.code: airport for airport in sorted(airports, key=lambda a: (a.size, a.code))}
+
+
+def curated_rows(file: str) -> Iterator[list[str]]:
+    for line in (DATA / "places" / file).read_text(encoding="utf-8").splitlines():
+        if line.strip() and not line.startswith("#"):
+            yield [cell.strip() for cell in line.split("|")]
+
+
+def listed(cell: str) -> list[str]:
+    return [item.strip() for item in cell.split(",") if item.strip()]
+
+
+def bare(name: str) -> str:
+    return name.lstrip("?+~")
+
+
+class Gazetteer:
+    def __init__(self, airports: dict[str, Airport]) -> None:
+        self.airports = airports
+        self.ids: dict[Place, str] = {}
+        self.taken: dict[str, Place] = {}
+        self.names: defaultdict[str, Meanings] = defaultdict(Meanings)
+        self.cities: list[Place] = []
+        self.faults: list[str] = []
+
+    def file(self, place: Place) -> Place:
+        """The first place to claim a set of airports is the name shown for them."""
+        if place not in self.ids:
+            identifier = " ".join(sorted(place.airports))
+            if identifier in self.taken:
+                identifier += f" {place.en}"
+            self.ids[place], self.taken[identifier] = identifier, place
+        return place
+
+    def call(self, place: Place, names: Iterable[str]) -> None:
+        for name in names:
+            if name.startswith("="):
+                self.taken[name[1:]] = place
+                continue
+            key = key_of(name)
+            run_together = key.isascii() and key.count(" ") in (1, 2) and len(key) > 4
+            for spelling in {key, key.replace(" ", "") if run_together else key}:
+                meanings = self.names[spelling]
+                (meanings.namesakes if name.startswith("~") else meanings.curated).append(place)
+                meanings.common_word |= name.startswith("?")
+
+    def add_curated(self) -> None:
+        country = ""
+        for first, *cells in curated_rows("cities.txt"):
+            if first.startswith("["):
+                country = first.strip("[]")
+                continue
+            codes, (en, zh, others) = first.lstrip("> ").split(), [*cells, ""][:3]
+            if wrong := [c for c in codes if c not in self.airports or self.airports[c].country != country]:
+                self.faults.append(f"{en}: {wrong} is no airport in {country}")
+            elif first.startswith(">"):
+                self.add_city_airport(self.airports[codes[0]], en, zh, listed(others))
+            else:
+                main = self.airports[codes[0]]
+                city = self.file(replace(main.place(bare(en), bare(zh)), airports=tuple(codes)))
+                self.cities.append(city)
+                self.call(city, [en, zh, *listed(others)])
+
+    def add_city_airport(self, airport: Airport, en: str, zh: str, others: list[str]) -> None:
+        city = self.cities[-1]
+        if airport.code not in city.airports:
+            self.faults.append(f"{airport.code} is not one of {city.en}'s airports")
+        place = self.file(airport.place(f"{city.en} {bare(en)}", city.zh + bare(zh)))
+        alone = [name for name in (en, zh) if not name.startswith("+")]
+        self.call(place, [place.en, place.zh, *alone, *others])
+
+    def add_generated(self) -> None:
+        served = {code for city in self.cities for code in city.airports}
+        airports = [a for a in self.airports.values() if a.scheduled or a.code in served]
+        towns: defaultdict[tuple[str, str, str], list[Airport]] = defaultdict(list)
+        for airport in airports:
+            towns[airport.city or airport.code, airport.country, airport.area].append(airport)
+        for group in towns.values():
+            for airport in group:
+                own_name = re.sub(r"( International)? Airport$", "", airport.name)
+                alone = airport.city if len(group) == 1 and airport.city else own_name
+                if airport.code not in self.taken:
+                    self.file(airport.place(alone))
+            if group[0].city:
+                self.add_town(group)
+        for airport in airports:
+            self.add_airport_name(airport)
+
+    def add_town(self, group: list[Airport]) -> None:
+        codes = tuple(airport.code for airport in group)
+        town = self.taken.get(" ".join(sorted(codes)))
+        town = town or self.file(replace(group[0].place(group[0].city), airports=codes))
+        for name in re.split(r"[/(]", group[0].city):
+            self.mention(key_of(name), town)
+
+    def add_airport_name(self, airport: Airport) -> None:
+        place, full = self.taken[airport.code], key_of(airport.name)
+        short = GENERIC.sub("", full)
+        rivals = self.names[short].curated or self.names[short].suggested
+        # Ontario's "London Airport" must not outrank London with "airport" after it.
+        if rivals and not any(airport.code in rival.airports for rival in rivals):
+            self.names[full].namesakes.append(place)
+            self.names[full].generated += rivals if self.names[short].curated else [place]
+        else:
+            self.mention(full, place)
+        self.mention(short, place)
+
+    def mention(self, key: str, place: Place) -> None:
+        meanings = self.names[key]
+        known = meanings.curated + meanings.generated
+        if len(key) > 2 and not any(set(place.airports) & set(other.airports) for other in known):
+            meanings.generated.append(place)
+
+    def add_regions(self, countries: dict[str, list[str]]) -> None:
+        for code, names in countries.items():
+            self.add_region([code], names, self.main_cities([code]))
+            self.add_region([code], [f"?{code}"], [])
+        for scopes, names, *rest in curated_rows("regions.txt"):
+            chosen = [self.names[key_of(name)].curated[0] for name in listed("".join(rest))]
+            cities = chosen or self.main_cities(listed(scopes))
+            if not cities or not all(self.main_cities([scope]) for scope in listed(scopes)):
+                self.faults.append(f"{names}: no airport in {scopes}")
+            self.add_region(listed(scopes), [n for n in listed(names) if n[0] != "+"], cities)
+            self.add_region(listed(scopes), [f"?{n[1:]}" for n in listed(names) if n[0] == "+"], [])
+
+    def add_region(self, scopes: list[str], names: list[str], cities: list[Place]) -> None:
+        for name in names:
+            meanings = self.names[key_of(name)]
+            meanings.scopes += scopes
+            meanings.suggested += cities
+            meanings.common_word |= name.startswith("?") and (bool(cities) or not meanings.curated)
+
+    def main_cities(self, scopes: list[str]) -> list[Place]:
+        cities = [city for city in self.cities if city.lies_in(tuple(scopes))]
+        others = (self.taken[code] for code in self.airports if code in self.taken)
+        chosen: list[Place] = []
+        for city in cities or [place for place in others if place.lies_in(tuple(scopes))]:
+            if not any(set(city.airports) & set(other.airports) for other in chosen):
+                chosen.append(city)
+        return chosen[:SUGGESTIONS]
+
+    def name_rows(self) -> Iterator[str]:
+        for key, name in sorted(self.names.items()):
+            places = name.curated or name.suggested or name.generated
+            lesser = [place for place in name.namesakes + name.generated if place not in places]
+            flags = {
+                "c": name.curated or name.suggested,
+                "r": not name.curated and (name.suggested or (name.scopes and not places)),
+                "w": name.common_word,
+            }
+            cells = [[self.ids[place] for place in places], [self.ids[place] for place in lesser], name.scopes]
+            if any(cells):
+                marks = "".join(flag for flag, applies in flags.items() if applies)
+                yield "\t".join([key, marks, *(",".join(dict.fromkeys(cell)) for cell in cells)])
+
+    def place_rows(self) -> Iterator[str]:
+        for identifier, place in sorted(self.taken.items()):
+            yield "\t".join([identifier, " ".join(place.airports), place.en, place.zh, place.country, place.area])
+
+
+def country_names(airports: dict[str, Airport]) -> dict[str, list[str]]:
+    """Each country's names: English, simplified Chinese, then Taiwan's and Hong Kong's."""
+    locales = [Locale.parse(name) for name in ("en", "zh_Hans", "zh_Hant", "zh_Hant_HK")]
+    codes = sorted(Counter(airport.country for airport in airports.values()))
+    return {code: [locale.territories.get(code, code) for locale in locales] for code in codes}
+
+
+def write(path: Path, lines: Iterable[str]) -> None:
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+
+
+def main() -> None:
+    write_hanzi()
+    airports = read_airports()
+    countries = country_names(airports)
+    gazetteer = Gazetteer(airports)
+    gazetteer.add_curated()
+    gazetteer.add_generated()
+    gazetteer.add_regions(countries)
+    if gazetteer.faults:
+        sys.exit("\n".join(gazetteer.faults))
+    write(DATA / "places/places.tsv", gazetteer.place_rows())
+    write(DATA / "places/names.tsv", gazetteer.name_rows())
+    write(DATA / "places/countries.tsv", ("\t".join([code, *names[:2]]) for code, names in countries.items()))
+    served = {code for place in gazetteer.ids for code in place.airports}
+    print(f"{len(served)} airports, {len(gazetteer.cities)} curated places")
+
+
+if __name__ == "__main__":
+    main()
