@@ -1,0 +1,89 @@
+"""The fixtures that every test may use. `standins/__init__.py` describes them."""
+
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from standins import SHARED, Product, World, environment
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+OUR_SETTINGS = ("ANTHROPIC_", "FARECLAW_", "TELEGRAM_", "SERPAPI_")
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    """No test sees the developer's keys, or reaches loopback through their proxy."""
+    for name in list(os.environ):
+        if name.upper().startswith(OUR_SETTINGS) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def world():
+    with World() as world:
+        yield world
+    assert not world.refusals
+
+
+@pytest.fixture
+def env(world, tmp_path):
+    return environment(world, tmp_path)
+
+
+@pytest.fixture
+def claw(world, env, tmp_path):
+    with Product(world, tmp_path, env) as product:
+        yield product
+
+
+@pytest.fixture
+def make_runtime(env, tmp_path):
+    from data.runtime import Runtime
+    from data.settings import load
+
+    with ExitStack() as opened:
+
+        def make(**overrides):
+            runtime = Runtime(load(env | overrides, cwd=tmp_path))
+            opened.callback(runtime.close)
+            return runtime
+
+        yield make
+
+
+@pytest.fixture
+def runtime(make_runtime):
+    return make_runtime()
+
+
+def needed(found, reason):
+    """Skip on a machine that lacks something, except under CI, where a skip would hide a gap."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return found
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return needed(SHARED.is_dir() and SHARED, "the recordings in ../shared/data are absent")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    return needed(found, "Chromium is not on PATH")
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    bwrap = needed(shutil.which("bwrap"), "bubblewrap is not on PATH")
+    probe = subprocess.run([bwrap, "--unshare-all", "--ro-bind", "/", "/", "true"], capture_output=True)
+    return needed(probe.returncode == 0 and bwrap, "this system does not let bubblewrap make namespaces")
