@@ -19,6 +19,14 @@ DATA = Path(__file__).resolve().parent.parent / "data"
 SIZES = ["large_airport", "medium_airport", "small_airport"]
 GENERIC = re.compile(r"( (international|regional|municipal|domestic|airport|airfield|aerodrome))+$")
 SUGGESTIONS = 3
+# Served airports that airportsdata lacks. The other source has them, but among hundreds of dead heliports.
+MISSING = (
+    "RIZ Rizhao, KJI Burqin, ZQZ Zhangjiakou, RKZ Shigatse, JUH Chizhou, YIC Yichun, WUT Xinzhou, "
+    "HPG Shennongjia, NLH Ninglang, NLT Nalati, WNH Wenshan, WGN Shaoyang, SHF Shihezi, HCJ Hechi, "
+    "DBC Baicheng, FYJ Fuyuan, JGD Jiagedaqi, JMJ Lancang, CWJ Cangyuan, HQQ Anyang, GMQ Golog, "
+    "SAG Shirdi, RDP Durgapur, JGB Jagdalpur, JLG Jalgaon, BWX Banyuwangi, ULH AlUla, AKR Akure, "
+    "QUO Uyo, QRW Warri, BCU Bauchi, SPR San Pedro, TWT Bongao, SWL San Vicente, SMT Sorriso"
+)
 
 
 @dataclass(frozen=True)
@@ -65,9 +73,11 @@ def read_airports() -> dict[str, Airport]:
     for code, row in airportsdata.load("IATA").items():
         known = service.get(code, {})
         size = SIZES.index(known["type"]) if known.get("type") in SIZES else len(SIZES)
-        # An airport that the older source lacks, or has no word on, may well be new.
+        # An airport that the second source has no word on may well be new.
         scheduled = known.get("scheduled_service") != "FALSE" or size == 0
         airports.append(Airport(code, row["name"], row["city"], row["country"], row["subd"], scheduled, size))
+    for code, city in (item.split(" ", 1) for item in listed(MISSING)):
+        airports.append(Airport(code, service[code]["airport"], city, service[code]["country_code"], "", True, 1))
     return {airport.code: airport for airport in sorted(airports, key=lambda a: (a.size, a.code))}
 
 
@@ -187,7 +197,7 @@ class Gazetteer:
             self.add_region([code], names, self.main_cities([code]))
             self.add_region([code], [f"?{code}"], [])
         for scopes, names, *rest in curated_rows("regions.txt"):
-            chosen = [self.names[key_of(name)].curated[0] for name in listed("".join(rest))]
+            chosen = [city for name in listed("".join(rest)) for city in self.names[key_of(name)].curated[:1]]
             cities = chosen or self.main_cities(listed(scopes))
             if not cities or not all(self.main_cities([scope]) for scope in listed(scopes)):
                 self.faults.append(f"{names}: no airport in {scopes}")
