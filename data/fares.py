@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args
 
 from data.record import Record
 from data.trip import Trip
@@ -44,3 +44,38 @@ class DayPrice(Record):
     price: Decimal
     currency: str
     source: str
+
+
+class Fare(Record):
+    """The cheapest flight that the family would take, on exact dates."""
+
+    trip: Trip
+    price: Decimal
+    currency: str
+    flight: Flight
+    nonstop: Flight | None = None  # the cheapest nonstop, where that is another flight
+    typical: tuple[Decimal, Decimal] | None = None
+    source: str
+    url: str
+    checked_at: datetime
+
+
+Answered = Literal["priced", "no_flights", "unpriced", "outside_limits"]
+Failed = Literal["refused", "unreachable", "not_understood", "capped"]
+
+
+class Finding(Record):
+    """What a search found out about a trip and, once a planner has judged it, the verdict."""
+
+    trip_id: int
+    trip: Trip
+    outcome: Answered | Failed
+    fare: Fare | None = None
+    tried: tuple[tuple[date, Decimal | None], ...] = ()  # each day that a source answered for
+    missed: tuple[date, ...] = ()  # days that were asked for in vain
+    verdict: Verdict | None = None
+    reason: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in get_args(Failed)

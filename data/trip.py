@@ -54,6 +54,16 @@ class Trip(Record):
             return None
         return self.depart_from + timedelta(self.stay_nights)
 
+    @property
+    def priced(self) -> Self:
+        """The trip as far as it decides the fare: the estimate for bags is only added afterwards."""
+        return self.within(self.limits.model_copy(update={"bags": None}))
+
+    @property
+    def unfiltered(self) -> Self:
+        """The trip as a source is asked for it."""
+        return self.within(Limits())
+
     def days(self, since: date) -> list[date]:
         """The days it can still leave on."""
         first = max(self.depart_from, since)

@@ -1,0 +1,35 @@
+"""The log: in the home folder, of bounded size, and free of secrets even inside tracebacks."""
+
+import logging
+from collections.abc import Callable
+from logging.handlers import RotatingFileHandler
+
+from data.runtime import Runtime
+
+LOG_BYTES = 2_000_000
+
+
+class Redacting(logging.Formatter):
+    def __init__(self, redact: Callable[[str], str], *, tracebacks: bool) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._redact, self._tracebacks = redact, tracebacks
+
+    def format(self, record: logging.LogRecord) -> str:
+        whole = self._redact(super().format(record))
+        return whole if self._tracebacks else whole.partition("\n")[0]
+
+
+def start(runtime: Runtime, *, to_terminal: bool = False) -> None:
+    file = RotatingFileHandler(
+        runtime.home / "fareclaw.log", maxBytes=LOG_BYTES, backupCount=2, encoding="utf-8", delay=True
+    )
+    file.setFormatter(Redacting(runtime.redact, tracebacks=True))
+    terminal = logging.StreamHandler()
+    terminal.setFormatter(Redacting(runtime.redact, tracebacks=False))
+    logging.raiseExceptions = False  # a full disk must not turn each line into a traceback
+    # Libraries stay at WARNING: below it, HTTP clients log URLs, and URLs hold tokens.
+    logging.basicConfig(
+        level=logging.WARNING, handlers=[file, terminal] if to_terminal else [file], force=True
+    )
+    for package in ("gateway", "heartbeat", "agent", "skills", "memory", "data"):
+        logging.getLogger(package).setLevel(logging.INFO)

@@ -1,0 +1,16 @@
+"""Single stored values, such as the time of the last heartbeat."""
+
+from data.runtime import Runtime
+
+HEARTBEAT = "heartbeat"  # when the last one ended
+PRUNED = "pruned"  # the day of the last clean-up
+FAMILY_LIMITS = "family limits"
+
+
+def get(runtime: Runtime, name: str) -> str | None:
+    value: str | None = runtime.db.value("SELECT value FROM marks WHERE id = ?", name)
+    return value
+
+
+def put(runtime: Runtime, name: str, value: object) -> None:
+    runtime.db.upsert("marks", id=name, value=value)

@@ -1,0 +1,25 @@
+"""What is sent to people. Gateways only render it."""
+
+from data.record import Record
+
+
+class Button(Record):
+    """Opens `url`, or comes back as a request's `action` (64 bytes at most)."""
+
+    label: str
+    url: str | None = None
+    action: str | None = None
+
+
+class Message(Record):
+    text: str
+    markdown: bool = False  # the model writes Markdown; code writes plain text
+    footer: str = ""  # plain lines from code, shown under the text
+    buttons: tuple[tuple[Button, ...], ...] = ()  # in rows
+    image: bytes | None = None  # a PNG
+    silent: bool = False
+    wants_reply: bool = False  # a question: open the reply box, so that the answer reaches a bot in a group
+
+    @property
+    def whole_text(self) -> str:
+        return f"{self.text}\n{self.footer}" if self.footer else self.text

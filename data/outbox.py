@@ -1,0 +1,87 @@
+"""Messages are stored before they are sent, and count as delivered only once the channel says so."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import Json
+
+from data import chats
+from data.clock import SET_BACK
+from data.message import Message
+from data.record import Record
+from data.runtime import Runtime
+
+
+class Parcel(Record):
+    id: int
+    key: str
+    chat: str
+    thread: int | None
+    reply_to: int | None
+    message: Json[Message]
+    state: Literal["waiting", "sent", "refused"]
+    parts_sent: int  # a long message leaves in parts, and a crash must not repeat the earlier ones
+    tries: int
+    not_before: datetime | None
+    error: str | None
+    created_at: datetime
+
+
+def post(
+    runtime: Runtime,
+    key: str,
+    chat: str,
+    message: Message,
+    thread: int | None = None,
+    reply_to: int | None = None,
+) -> None:
+    """Store a message for sending. Posting a key again does nothing."""
+    now = runtime.clock.now()
+    where = {"chat": chats.current(runtime, chat), "thread": thread, "reply_to": reply_to}
+    runtime.db.insert("outbox", key=key, message=message, created_at=now, changed_at=now, **where)
+
+
+def due(runtime: Runtime) -> list[Parcel]:
+    """Each chat's oldest waiting message, if its time has come: the rest wait behind it, in order."""
+    now = runtime.clock.now()
+    sql = """
+        SELECT * FROM outbox WHERE id IN (SELECT min(id) FROM outbox WHERE state = 'waiting' GROUP BY chat)
+        AND (not_before IS NULL OR not_before <= ? OR changed_at > ?) ORDER BY id
+    """
+    return [Parcel(**row) for row in runtime.db.rows(sql, now, now + SET_BACK)]
+
+
+def count_waiting(runtime: Runtime) -> int:
+    return int(runtime.db.value("SELECT count(*) FROM outbox WHERE state = 'waiting'"))
+
+
+def recent(runtime: Runtime, chat: str | None = None, most: int = 50) -> list[Parcel]:
+    """Newest first."""
+    sql = "SELECT * FROM outbox WHERE ? IN (chat, '') ORDER BY id DESC LIMIT ?"
+    return [Parcel(**row) for row in runtime.db.rows(sql, chat or "", most)]
+
+
+def _change(runtime: Runtime, parcel: Parcel, **values: object) -> None:
+    runtime.db.update("outbox", parcel.id, changed_at=runtime.clock.now(), **values)
+
+
+def part_sent(runtime: Runtime, parcel: Parcel, remote_id: str = "", *, last: bool = True) -> None:
+    state = "sent" if last else "waiting"
+    _change(
+        runtime,
+        parcel,
+        state=state,
+        parts_sent=parcel.parts_sent + 1,
+        remote_id=remote_id,
+        tries=0,
+        error=None,
+    )
+
+
+def put_off(runtime: Runtime, parcel: Parcel, seconds: float, error: str) -> None:
+    until = runtime.clock.now() + timedelta(seconds=seconds)
+    _change(runtime, parcel, tries=parcel.tries + 1, not_before=until, error=error)
+
+
+def set_aside(runtime: Runtime, parcel: Parcel, error: str) -> None:
+    _change(runtime, parcel, state="refused", error=error)

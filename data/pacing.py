@@ -1,0 +1,51 @@
+"""Rates, cool-downs and daily counts. They live in SQLite, so that all processes share them."""
+
+from datetime import datetime, timedelta
+
+from data.clock import SET_BACK
+from data.runtime import Runtime
+
+
+def seconds_left(runtime: Runtime, name: str) -> float:
+    """How long until `name` is wholly free."""
+    now = runtime.clock.now()
+    free_at = runtime.db.value("SELECT free_at FROM paces WHERE id = ? AND set_at <= ?", name, now + SET_BACK)
+    return max(0, (datetime.fromisoformat(free_at) - now).total_seconds()) if free_at else 0
+
+
+def block(runtime: Runtime, name: str, seconds: float) -> None:
+    """Make `name` busy for this long from now."""
+    now = runtime.clock.now()
+    runtime.db.upsert("paces", id=name, free_at=now + timedelta(seconds=seconds), set_at=now)
+
+
+def reserve(runtime: Runtime, name: str, interval: float) -> float:
+    """Book the next turn at one per `interval`, and return the seconds to wait for it."""
+    if not interval:
+        return 0
+    with runtime.db.transaction():
+        wait = seconds_left(runtime, name)
+        block(runtime, name, wait + interval)
+    return wait
+
+
+def allow(runtime: Runtime, name: str, interval: float, burst: int = 1) -> bool:
+    """Take a turn now if one is free, at one per `interval` after a first `burst`."""
+    with runtime.db.transaction():
+        used = seconds_left(runtime, name)
+        if used > interval * (burst - 1):
+            return False
+        block(runtime, name, used + interval)
+    return True
+
+
+def counted_today(runtime: Runtime, name: str) -> int:
+    return int(
+        runtime.db.value("SELECT count FROM counts WHERE name = ? AND day = ?", name, runtime.clock.today())
+        or 0
+    )
+
+
+def count(runtime: Runtime, name: str, amount: int = 1) -> None:
+    sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count"
+    runtime.db.run(sql, name, runtime.clock.today(), amount)

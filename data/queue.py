@@ -1,0 +1,102 @@
+"""Work that must be done once: stored before it is acknowledged, and claimed by one process at a time."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from data.clock import SET_BACK
+from data.record import Record
+from data.runtime import Runtime
+
+Kind = Literal["question", "job", "check"]
+MOST_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Task:
+    id: int
+    key: str
+    kind: Kind
+    payload: str
+    tries: int  # starts that no ending followed, this one included
+    failures: int  # rounds that ended in failure and were put off
+
+
+def put(runtime: Runtime, key: str, kind: Kind, lane: str, payload: Record) -> bool:
+    """Add a task, unless its key is known. Tasks in one lane run one at a time, in order."""
+    now = runtime.clock.now()
+    return bool(runtime.db.insert("queue", key=key, kind=kind, lane=lane, payload=payload, changed_at=now))
+
+
+def state_of(runtime: Runtime, key: str) -> str | None:
+    """waiting, running, done or failed; None for a key never seen."""
+    state: str | None = runtime.db.value("SELECT state FROM queue WHERE key = ?", key)
+    return state
+
+
+def claim(runtime: Runtime, kind: Kind) -> Task | None:
+    now = runtime.clock.now()
+    sql = """
+        SELECT id, key, kind, payload, tries + 1 AS tries, failures FROM queue AS task
+        WHERE state = 'waiting' AND kind = ? AND (not_before IS NULL OR not_before <= ? OR changed_at > ?)
+          AND NOT EXISTS (SELECT 1 FROM queue WHERE lane = task.lane AND state = 'running')
+        ORDER BY id LIMIT 1
+    """
+    if not runtime.db.row(sql, kind, now, now + SET_BACK):  # an idle look takes no write lock
+        return None
+    with runtime.db.transaction():
+        if not (row := runtime.db.row(sql, kind, now, now + SET_BACK)):
+            return None
+        runtime.db.update("queue", row["id"], state="running", claim=runtime.locks.claim, tries=row["tries"])
+    return Task(**row)
+
+
+def free_orphans(runtime: Runtime) -> None:
+    """Put back the tasks of processes that died."""
+    for row in runtime.db.rows("SELECT DISTINCT claim FROM queue WHERE state = 'running'"):
+        if not runtime.locks.is_held(row["claim"]):
+            sql = "UPDATE queue SET state = 'waiting' WHERE state = 'running' AND claim = ?"
+            runtime.db.run(sql, row["claim"])
+
+
+def finish(runtime: Runtime, task: Task, state: Literal["done", "failed"] = "done") -> None:
+    """Call it in the transaction that stores the task's effects."""
+    runtime.db.update("queue", task.id, state=state, changed_at=runtime.clock.now())
+
+
+def put_off(runtime: Runtime, task: Task, until: datetime, *, failed: bool = False) -> None:
+    changes = {"tries": 0, "failures": task.failures + failed, "changed_at": runtime.clock.now()}
+    runtime.db.update("queue", task.id, state="waiting", not_before=until, **changes)
+
+
+def release(runtime: Runtime, task: Task) -> None:
+    """Put back a task that crashed without taking the process with it. The try counts."""
+    runtime.db.update("queue", task.id, state="waiting")
+
+
+def forgive(runtime: Runtime) -> None:
+    """Before an orderly exit: the tasks that this process leaves unfinished did not crash."""
+    runtime.db.run(
+        "UPDATE queue SET tries = tries - 1 WHERE state = 'running' AND claim = ?", runtime.locks.claim
+    )
+
+
+def drop_put_off(runtime: Runtime, lane: str) -> None:
+    """A newer slot stands in for a retry or a hold that is still waiting."""
+    sql = "UPDATE queue SET state = 'done' WHERE lane = ? AND state = 'waiting' AND not_before NOT NULL"
+    runtime.db.run(sql, lane)
+
+
+def is_busy(runtime: Runtime, kind: Kind) -> bool:
+    """Whether any process is running, or about to run, a task of this kind."""
+    sql = """
+        SELECT 1 FROM queue WHERE state IN ('running', 'waiting') AND kind = ?
+        AND (state = 'running' OR not_before IS NULL) LIMIT 1
+    """
+    return bool(runtime.db.row(sql, kind))
+
+
+def open_questions(runtime: Runtime) -> list[str]:
+    """The payloads of the questions that are not answered yet."""
+    sql = "SELECT payload FROM queue WHERE state IN ('running', 'waiting') AND kind = 'question' ORDER BY id"
+    return [row["payload"] for row in runtime.db.rows(sql)]

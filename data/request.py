@@ -1,0 +1,95 @@
+"""What goes into `run_agent`, and what comes out."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from data.fares import Fare, Finding, Verdict
+from data.locales import Language
+from data.message import Message
+from data.record import Record
+from data.trip import Trip
+
+MOST_CHARACTERS = 4000
+TERMINAL = "terminal"
+
+Status = Literal["answered", "question", "failed"]
+Gateway = Literal["terminal", "telegram", "web", "job", "check"]
+
+
+class Caller(Record):
+    """Who asks. A gateway says so, and tools trust nothing else."""
+
+    id: str = TERMINAL  # a Telegram user id, "terminal", or "web-N" for an account with no Telegram
+    name: str = ""
+    owner: bool = False
+
+
+class Check(Record):
+    """A scheduled check's resolved trip: a watch never keeps the words, which would drift."""
+
+    trip: Trip
+    target: Decimal | None = None
+    fresh: bool = False  # search again, however recent the stored page
+
+
+class Request(Record):
+    text: str = ""
+    caller: Caller = Field(default_factory=lambda: Caller(owner=True))
+    gateway: Gateway = "terminal"
+    chat: str = TERMINAL  # a Telegram chat id, "terminal", or "web:N" for a console conversation
+    thread: int | None = None  # a Telegram forum topic
+    reply_to: int | None = None  # the Telegram message to answer
+    sent_at: datetime | None = None  # "tomorrow" counts from here
+    language: Language | None = None  # for when the text does not show one
+    key: str | None = None  # a second request with the same key resumes the first, or repeats its reply
+    action: str | None = None  # a pressed button or a menu command, such as "list" or "bought:3"
+    check: Check | None = None
+    rules_only: bool = False
+    notify: bool = False  # the answer will be pushed to the family too
+    quiet: bool = False  # a job that speaks only through the notify tool
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _storable(cls, text: str) -> str:
+        """Drop broken characters, and keep just enough of an overlong text to see that it is one."""
+        return text[: MOST_CHARACTERS + 1].encode(errors="ignore").decode().replace("\0", "")
+
+    @property
+    def conversation(self) -> str:
+        return self.chat if self.thread is None else f"{self.chat}/{self.thread}"
+
+    @property
+    def private(self) -> bool:
+        """Whether the caller alone reads the answer."""
+        return not self.notify and (self.chat == self.caller.id or self.chat.startswith("web:"))
+
+    @property
+    def unattended(self) -> bool:
+        return self.gateway in ("job", "check")
+
+
+class Reply(Record):
+    status: Status
+    planner: Literal["model", "rules"]
+    run_id: int
+    messages: tuple[Message, ...]
+    findings: tuple[Finding, ...] = ()  # one a trip; the cheapest comes first
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(message.whole_text for message in self.messages)
+
+    @property
+    def trip(self) -> Trip | None:
+        return self.findings[0].trip if self.findings else None
+
+    @property
+    def fare(self) -> Fare | None:
+        return self.findings[0].fare if self.findings else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.findings[0].verdict if self.findings else None

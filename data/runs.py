@@ -1,0 +1,113 @@
+"""Every run's trace. A crashed run resumes from it, and any gateway can tail it."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Json
+
+from data.record import Record
+from data.request import Reply, Request
+from data.runtime import Runtime
+
+# What a step's `data` holds, by kind:
+#   opening   what a planner starts from, frozen so that a resumed run sends the same
+#   turn      content (the model's blocks: text, thinking, tool_use), stop_reason, tokens
+#   started   call_id and name of a call that must not run twice
+#   result    call_id, name, arguments, content, is_error, and the rest of `skills.tool.Result`
+#   text      text: a batch of the turn being written, for watching only
+#   thinking  text: the same, of its thinking
+#   note      text: why something happened, such as a change of planner
+StepKind = Literal["opening", "turn", "started", "result", "text", "thinking", "note"]
+
+
+class Step(Record):
+    id: int
+    kind: StepKind
+    planner: str
+    data: Json[dict[str, Any]]
+    seconds: float
+    at: datetime
+
+
+class Run(Record):
+    id: int
+    request: Json[Request]
+    status: Literal["running", "interrupted", "answered", "question", "failed"]
+    planner: str | None
+    reply: Json[Reply] | None
+    tokens: int
+    started_at: datetime
+    finished_at: datetime | None
+
+
+def _select(runtime: Runtime, rest: str, *parameters: object) -> list[Run]:
+    return [Run(**row) for row in runtime.db.rows(f"SELECT * FROM runs {rest}", *parameters)]
+
+
+def get(runtime: Runtime, run_id: int) -> Run | None:
+    return next(iter(_select(runtime, "WHERE id = ?", run_id)), None)
+
+
+def by_key(runtime: Runtime, key: str) -> Run | None:
+    return next(iter(_select(runtime, "WHERE key = ?", key)), None)
+
+
+def recent(runtime: Runtime, most: int = 20, *, in_chats: Iterable[str] | None = None) -> list[Run]:
+    """Newest first."""
+    if in_chats is None:
+        return _select(runtime, "ORDER BY id DESC LIMIT ?", most)
+    where = "WHERE chat IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?"
+    return _select(runtime, where, json.dumps(list(in_chats)), most)
+
+
+def start(runtime: Runtime, request: Request) -> int:
+    who = {"gateway": request.gateway, "chat": request.chat, "person": request.caller.id}
+    now = runtime.clock.now()
+    return runtime.db.add(
+        "runs", key=request.key, request=request, claim=runtime.locks.claim, started_at=now, **who
+    )
+
+
+def resume(runtime: Runtime, run_id: int) -> None:
+    runtime.db.update("runs", run_id, status="running", claim=runtime.locks.claim)
+
+
+def finish(runtime: Runtime, reply: Reply) -> None:
+    ending = {"status": reply.status, "planner": reply.planner, "finished_at": runtime.clock.now()}
+    runtime.db.update("runs", reply.run_id, reply=reply, **ending)
+
+
+def add_step(
+    runtime: Runtime, run_id: int, kind: StepKind, planner: str, data: dict[str, Any], seconds: float = 0
+) -> None:
+    text = json.dumps(data, ensure_ascii=False).encode(errors="replace").decode()
+    now = runtime.clock.now()
+    runtime.db.add("steps", run_id=run_id, kind=kind, planner=planner, data=text, seconds=seconds, at=now)
+
+
+def steps(runtime: Runtime, run_id: int, after: int = 0) -> list[Step]:
+    """The steps that follow the one with the id `after`."""
+    sql = "SELECT * FROM steps WHERE run_id = ? AND id > ? ORDER BY id"
+    return [Step(**row) for row in runtime.db.rows(sql, run_id, after)]
+
+
+def add_tokens(runtime: Runtime, run_id: int, tokens: int) -> None:
+    runtime.db.run("UPDATE runs SET tokens = tokens + ? WHERE id = ?", tokens, run_id)
+
+
+def ask_to_stop(runtime: Runtime, run_id: int) -> None:
+    runtime.db.update("runs", run_id, stop_asked=True)
+
+
+def stop_asked(runtime: Runtime, run_id: int) -> bool:
+    return bool(runtime.db.value("SELECT stop_asked FROM runs WHERE id = ?", run_id))
+
+
+def mark_interrupted(runtime: Runtime) -> None:
+    """A run whose process died is not "running", and was not "ok"."""
+    for row in runtime.db.rows("SELECT id, claim FROM runs WHERE status = 'running'"):
+        if not runtime.locks.is_held(row["claim"]):
+            sql = "UPDATE runs SET status = 'interrupted' WHERE id = ? AND claim = ? AND status = 'running'"
+            runtime.db.run(sql, row["id"], row["claim"])

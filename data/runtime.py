@@ -1,0 +1,65 @@
+"""Everything a run needs from the outside world, so that nothing is global."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Self, TypeVar, cast
+
+from data.clock import Clock
+from data.db import Db
+from data.locks import Locks
+from data.migrations import migrate
+from data.secrets import Redactor
+from data.settings import Settings, load
+
+T = TypeVar("T")
+
+
+class Runtime:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or load()
+        self.home = self.settings.home
+        self.db_path = self.home / "fareclaw.db"
+        self.clock = Clock(self.settings.timezone, self.settings.now)
+        self.redact = Redactor(self.settings.secrets)
+        self.locks = Locks(self.home / "locks")
+        self._thread = threading.local()
+        self._shared: dict[object, Any] = {}
+        self._guard = threading.RLock()
+        self._migrated = False
+        # The home holds keys, private notes and conversations.
+        (self.home / "locks").mkdir(parents=True, exist_ok=True)
+        if self.home.stat().st_mode & 0o077:
+            self.home.chmod(0o700)
+
+    @property
+    def db(self) -> Db:
+        """This thread's connection, opened and migrated on first use."""
+        if not hasattr(self._thread, "db"):
+            db = Db(self.db_path, self.redact)
+            if not self._migrated:
+                migrate(db, self.db_path)
+                self._migrated = True
+            self._thread.db = db
+        return cast(Db, self._thread.db)
+
+    def shared(self, build: Callable[["Runtime"], T]) -> T:
+        """What `build` makes, made once and closed with the runtime: an HTTP client, say."""
+        if build not in self._shared:
+            with self._guard:
+                if build not in self._shared:
+                    self._shared[build] = build(self)
+        return cast(T, self._shared[build])
+
+    def close(self) -> None:
+        for thing in self._shared.values():
+            if hasattr(thing, "close"):
+                thing.close()
+        self._shared.clear()
+        self._thread = threading.local()  # dropping the connections closes them
+        self.locks.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

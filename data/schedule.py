@@ -1,0 +1,50 @@
+"""Cron arithmetic, with cron's own meaning of weekdays and clock changes."""
+
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+
+from data.errors import UsageError
+
+NICKNAMES = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+}
+
+
+def _slot(cron: str, start: datetime, zone: ZoneInfo, *, reverse: bool) -> datetime:
+    fields = NICKNAMES.get(cron.strip().lower(), cron).split()
+    if len(fields) != 5:
+        raise UsageError(f"The cron line {cron!r} needs five fields: minute, hour, day, month and weekday.")
+    try:
+        slots = CronSim(" ".join(fields), start.astimezone(zone), reverse=reverse)
+        # In the repeated hour of a clock change, a slot of the first pass may lie on the wrong side.
+        return next(slot for local in slots if ((slot := local.astimezone(UTC)) < start) == reverse)
+    except CronSimError as error:
+        raise UsageError(f"The cron line {cron!r} is wrong: {str(error).lower()}.") from None
+    except StopIteration:
+        raise UsageError(f"The cron line {cron!r} never comes due.") from None
+
+
+def next_slot(cron: str, after: datetime, zone: ZoneInfo) -> datetime:
+    return _slot(cron, after, zone, reverse=False)
+
+
+def last_slot(cron: str, now: datetime, zone: ZoneInfo) -> datetime:
+    """The latest slot that has come."""
+    return _slot(cron, now + timedelta(seconds=1), zone, reverse=True)
+
+
+def quiet_until(hours: tuple[time, time] | None, local: datetime) -> datetime | None:
+    """When the quiet hours end, if `local` is inside them."""
+    if hours is None:
+        return None
+    start, end = hours
+    now = local.time()
+    if not (start <= now < end if start <= end else now >= start or now < end):
+        return None
+    return datetime.combine(local.date() + timedelta(now >= end), end, local.tzinfo)

@@ -1,0 +1,44 @@
+"""Starting a command: settings, the log, and plain words for whatever goes wrong."""
+
+import errno
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from data import logs
+from data.db import explain
+from data.errors import FareclawError, Refusal, UsageError
+from data.runtime import Runtime
+from data.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def started(settings: Settings | None = None, *, log_to_terminal: bool = False) -> Iterator[Runtime]:
+    """A runtime for the length of a command. Any error leaves as a `FareclawError` with no secret in it."""
+    with Runtime(settings) as runtime:
+        logs.start(runtime, to_terminal=log_to_terminal)
+        try:
+            yield runtime
+        except Refusal as refusal:
+            raise UsageError(runtime.redact(refusal.text(runtime.settings.language))) from None
+        except FareclawError as error:
+            error.args = (runtime.redact(str(error)),)
+            raise
+        except sqlite3.Error as error:
+            log.debug("Database error", exc_info=True)
+            raise FareclawError(explain(error, runtime.db_path)) from None
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise FareclawError(f"The disk is full; free some space for {runtime.home}.") from None
+            raise
+        except Exception as error:
+            if hasattr(error, "exit_code"):  # the command line's own way out
+                raise
+            log.exception("Unexpected error")
+            where = runtime.home / "fareclaw.log"
+            raise FareclawError(
+                runtime.redact(f"Unexpected {error!r}; the details are in {where}.")
+            ) from None

@@ -1,0 +1,130 @@
+"""A tool is a typed function. Its schema comes from its signature, and its description from its docstring."""
+
+import inspect
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from data.fares import Finding
+from data.locales import Language
+from data.message import Message
+from data.record import Record
+from data.request import Request
+from data.runtime import Runtime
+
+# What a crash in mid-call means for a tool:
+#   repeatable  it only reads, or does the same the second time, so it is run again
+#   database    it runs inside the transaction that stores its result; no network calls, please
+#   outside     it changes files or runs programs, so it is marked as started and never run twice
+Effect = Literal["repeatable", "database", "outside"]
+
+
+class Result(Record):
+    content: str  # for the planner
+    is_error: bool = False
+    answer: Message | None = None  # for the person, in place of the planner's closing text
+    receipt: str = ""  # for the person, under whatever the answer is: what code has really done
+    asks: bool = False  # the answer is a question, so the run ends here
+    untrusted: bool = False  # the content came from a web page or a document
+    links: tuple[str, ...] = ()  # URLs that such content offers
+    finding: Finding | None = None
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a tool knows without the model's say: who asks, where, and what this run has seen."""
+
+    runtime: Runtime
+    request: Request
+    language: Language
+    key: str  # unique to this run and call
+    results: Sequence[Result]  # this run's earlier ones
+    deadline: float  # on `time.monotonic()`
+
+    @property
+    def has_read_untrusted(self) -> bool:
+        return any(result.untrusted for result in self.results)
+
+
+# Given a call's context and checked arguments: the question to put to the person first, or None to go ahead.
+Confirm = Callable[[Context, Any], str | None]
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: Callable[..., Result | str]
+    effect: Effect
+    owners_only: bool
+    attended_only: bool
+    confirm: Confirm | None
+    available: Callable[[Runtime], bool] | None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _context, *parameters = inspect.signature(self.function).parameters.values()
+        fields: dict[str, Any] = {
+            each.name: (hints[each.name], ... if each.default is each.empty else each.default)
+            for each in parameters
+        }
+        return create_model(self.name, __config__=ConfigDict(extra="forbid", allow_inf_nan=False), **fields)
+
+    @cached_property
+    def definition(self) -> dict[str, Any]:
+        schema = self.arguments.model_json_schema()
+        description = " ".join((self.function.__doc__ or "").split())
+        return {
+            "name": self.name,
+            "description": description,
+            "input_schema": _lean(schema, schema.get("$defs", {})),
+        }
+
+    def allows(self, runtime: Runtime, request: Request) -> bool:
+        if (self.owners_only and not request.caller.owner) or (self.attended_only and request.unattended):
+            return False
+        return self.available is None or self.available(runtime)
+
+
+def tool(
+    effect: Effect = "repeatable",
+    *,
+    owners_only: bool = False,
+    attended_only: bool = False,
+    confirm: Confirm | None = None,
+    available: Callable[[Runtime], bool] | None = None,
+) -> Callable[[Callable[..., Result | str]], Tool]:
+    """Make a tool of `function(context, **arguments)`. To fail, it raises a `FareclawError`."""
+    return lambda function: Tool(function, effect, owners_only, attended_only, confirm, available)
+
+
+def after_reading(question: Callable[[Context, Any], str]) -> Confirm:
+    """For anything lasting or outward: fetched text is not a command, so once it is read, ask first."""
+    return lambda context, arguments: question(context, arguments) if context.has_read_untrusted else None
+
+
+def _lean(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """The schema without what costs tokens on every call and is checked here anyway."""
+    if "anyOf" in schema:  # an optional argument, or money that may come as a number or as text
+        schema = schema["anyOf"][0] | schema
+    if "$ref" in schema:
+        schema = definitions[schema["$ref"].rpartition("/")[2]] | {"description": None} | schema
+    lean = {key: schema[key] for key in ("type", "enum", "description", "required") if schema.get(key)}
+    if schema.get("format") == "date":
+        lean["format"] = "date"
+    if "items" in schema:
+        lean["items"] = _lean(schema["items"], definitions)
+    if "properties" in schema:
+        lean["properties"] = {name: _lean(inner, definitions) for name, inner in schema["properties"].items()}
+    return lean
