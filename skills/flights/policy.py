@@ -1,6 +1,11 @@
-"""Buy or wait: the one policy behind the rules planner's verdict, the news test and `backtest`."""
+"""Buy or wait: the one policy behind the rules planner's verdict, the news test and `backtest`.
 
-from collections.abc import Mapping
+Buying is a stopping problem. Each day has a ceiling: the trip's usual price, less a discount that is steep
+at first and shrinks as the watch goes on and the flight nears. Buy at or under it, or at the deadline.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import ROUND_FLOOR, Decimal
 from statistics import median
@@ -12,10 +17,33 @@ from skills.flights.trend import ENOUGH_DAYS
 
 Why = Literal[
     "little_history",  # unsure: under a week of prices, and there is still time
-    "deadline",  # buy: the day to decide by has come, and fares mostly climb from here
-    "cheap",  # buy: far enough under this trip's usual price, for the time that is left
+    "deadline",  # buy: three weeks or less to go, and fares mostly climb from here
+    "cheap",  # buy: clearly under this trip's usual price
+    "fair",  # buy: about its usual price, and after weeks of prices a big drop is not worth waiting for
     "not_cheap",  # wait: not low enough yet, and there is time for a drop
 ]
+
+DEADLINE_DAYS = 21
+MEMORY = 60  # how many of the latest prices count
+HORIZON_DAYS = 90  # the fares behind the weights barely reach further, so any more days count as this many
+MOST_DISCOUNT = 0.30
+LEAST_DISCOUNT = -0.05  # in the last two months, a little over the usual price will do
+EARLY_DAYS, LEAST_EARLY_DISCOUNT = 60, 0.03  # before them, a price that has not moved is no reason to buy
+HOLD_DAYS, HOLD_RISE = 7, 0.03  # a "buy" stands through a week of small rises, so that it does not flap
+CLEARLY_CHEAP = Decimal("0.95")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """All are shares of the price, so they suit any currency and party."""
+
+    discount: float  # asked for to begin with
+    per_week_left: float  # more, for each week until the deadline
+    per_week_watched: float  # less, for each seven prices seen
+    anchor: float  # how far "usual" leans from the median toward the oldest price remembered
+
+
+WEIGHTS = Weights(discount=0.25, per_week_left=0.05, per_week_watched=0.07, anchor=0.25)  # scripts/fit_policy.py
 
 
 class Advice(Record):
@@ -27,15 +55,54 @@ class Advice(Record):
 
 def advise(prices: Mapping[date, Decimal], today: date, departs: date) -> Advice:
     """`prices` must include today's. Later days are ignored."""
-    seen = [price for day, price in prices.items() if day <= today]
-    price, decide_by = prices[today], max(today, departs - timedelta(21))
-    target = (median(seen) * Decimal("0.9")).to_integral_value(ROUND_FLOOR)
-    if decide_by == today:
-        return Advice(verdict="buy", why="deadline", target=price, decide_by=decide_by)
+    price, deadline = prices[today], departs - timedelta(DEADLINE_DAYS)
+    if today >= deadline:
+        return Advice(verdict="buy", why="deadline", target=_round_down(price), decide_by=today)
+    days = sorted(day for day in prices if day <= today)
+    seen = [prices[day] for day in days]
     if len(seen) < ENOUGH_DAYS:
-        return Advice(
-            verdict="unsure", why="little_history", target=min(target, price - 1), decide_by=decide_by
-        )
-    if price <= target:
-        return Advice(verdict="buy", why="cheap", target=target, decide_by=decide_by)
-    return Advice(verdict="wait", why="not_cheap", target=target, decide_by=decide_by)
+        hoped = _ceiling([min(seen)], (departs - today).days)
+        return Advice(verdict="unsure", why="little_history", target=_round_down(hoped), decide_by=deadline)
+    ceiling = _held_ceiling(days, seen, departs)
+    target = _round_down(ceiling)
+    if price > ceiling:
+        return Advice(verdict="wait", why="not_cheap", target=target, decide_by=deadline)
+    why: Why = "cheap" if price <= median(seen) * CLEARLY_CHEAP else "fair"
+    return Advice(verdict="buy", why=why, target=target, decide_by=deadline)
+
+
+def _held_ceiling(days: Sequence[date], seen: Sequence[Decimal], departs: date) -> Decimal:
+    """Today's ceiling, raised to just over any price at which the last week said buy."""
+    ceiling = _ceiling(seen[:-1], (departs - days[-1]).days)
+    for then in range(ENOUGH_DAYS - 1, len(days) - 1)[-HOLD_DAYS:]:
+        recent = (days[-1] - days[then]).days <= HOLD_DAYS
+        if recent and seen[then] <= _ceiling(seen[:then], (departs - days[then]).days):
+            ceiling = max(ceiling, _times(seen[then], 1 + HOLD_RISE))
+    return ceiling
+
+
+def _ceiling(earlier: Sequence[Decimal], days_left: int) -> Decimal:
+    """The most worth paying, given the prices of earlier days."""
+    remembered = earlier[-MEMORY:]
+    middle = median(remembered)
+    lean = float(remembered[0] / middle) ** WEIGHTS.anchor
+    return _times(middle, lean * (1 - _discount(len(remembered), days_left)))
+
+
+def _discount(prices_seen: int, days_left: int) -> float:
+    weeks_left = (min(days_left, HORIZON_DAYS) - DEADLINE_DAYS) / 7
+    asked = WEIGHTS.discount + WEIGHTS.per_week_left * weeks_left - WEIGHTS.per_week_watched * prices_seen / 7
+    least = LEAST_EARLY_DISCOUNT if days_left > EARLY_DAYS else LEAST_DISCOUNT
+    return min(max(asked, least), MOST_DISCOUNT)
+
+
+def _times(price: Decimal, factor: float) -> Decimal:
+    return price * Decimal(f"{factor:.6f}")
+
+
+def _round_down(price: Decimal) -> Decimal:
+    """As a person would name it: 47, 385, 1,250, 12,500."""
+    magnitude = Decimal(10) ** price.adjusted()
+    step = magnitude / (10 if price < 100 else 20)
+    rounded = (price / step).to_integral_value(ROUND_FLOOR) * step
+    return Decimal(int(rounded)) if price >= 10 else rounded
