@@ -19,6 +19,7 @@ LOW_COST = (
     ),
 )
 SUFFIX = re.compile(r"航空公司|航空|公司| (?:air ?lines?|airways|air)(?![a-z])", re.IGNORECASE)
+FLIGHT_NOUN = re.compile("班(?![机次])|[线程站空]")
 CODE = re.compile("[A-Z][A-Z0-9]|[0-9][A-Z]")
 LONGEST_NAME = 80
 
@@ -70,7 +71,7 @@ def name(code: str, language: Language) -> str | None:
 def _is_accident(text: str, start: int, end: int) -> bool:
     """上海航班, 三亚航线 and 美国航班 are flights to a place, not 海航, 亚航 and 国航."""
     nickname = end - start == 2 and text[end - 1] == "航"
-    return nickname and text[end : end + 1] in {"班", "线", "程", "站", "空"}
+    return nickname and bool(FLIGHT_NOUN.match(text, end))
 
 
 @cache

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 
 from data.hanzi import fold
 
-HAN = "\u3400-\u9fff"
-WORD = re.compile(f"[{HAN}]|[^\\W\\d_{HAN}]+")
+WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+|[^\W\d_ʻ]")
 # Chinese puts no spaces inside a name, so "周三 亚航" never reads as 三亚.
 HAN_GAP = re.compile("[·・-]?")
 LATIN_GAP = re.compile(r"[ .'’ʻ/&–-]{0,3}")
+FIRST_HAN = "\u3400"
 UNACCENTED = str.maketrans("øłđıðþ", "oldidt")
 SHORT_FORMS = {"saint": "st", "mount": "mt", "fort": "ft", "intl": "international"}
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A run of letters, or one Chinese character."""
+    """A run of Latin letters, or one Chinese character."""
 
     start: int
     end: int
@@ -41,12 +41,12 @@ def words(text: str) -> list[Word]:
 
 def key_of(name: str) -> str:
     """How a name is filed: "São Paulo" under "sao paulo", 東京 under "东 京"."""
-    return " ".join(word.key for word in words(fold(name)))
+    return " ".join(map(_plain, WORD.findall(fold(name))))
 
 
 def _plain(word: str) -> str:
     word = word.casefold()
-    if not word.isascii():
+    if not word.isascii() and word < FIRST_HAN:
         letters = unicodedata.normalize("NFKD", word.translate(UNACCENTED))
         word = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return SHORT_FORMS.get(word, word)

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
@@ -27,6 +27,14 @@ MISSING = (
     "SAG Shirdi, RDP Durgapur, JGB Jagdalpur, JLG Jalgaon, BWX Banyuwangi, ULH AlUla, AKR Akure, "
     "QUO Uyo, QRW Warri, BCU Bauchi, SPR San Pedro, TWT Bongao, SWL San Vicente, SMT Sorriso"
 )
+MISSING_AREAS = {
+    "RIZ": "Shandong",
+    "KJI": "Xinjiang",
+    "ZQZ": "Hebei",
+    "NLH": "Yunnan",
+    "RKZ": "Tibet",
+    "JUH": "Anhui",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,10 @@ class Airport:
     area: str
     scheduled: bool
     size: int  # 0 is the largest
+
+    @property
+    def short_name(self) -> str:
+        return re.sub(r"( International)? Airport$", "", self.name)
 
     def place(self, en: str, zh: str = "") -> Place:
         return Place((self.code,), zh, en, self.country, self.area)
@@ -74,10 +86,11 @@ def read_airports() -> dict[str, Airport]:
         known = service.get(code, {})
         size = SIZES.index(known["type"]) if known.get("type") in SIZES else len(SIZES)
         # An airport that the second source has no word on may well be new.
-        scheduled = known.get("scheduled_service") != "FALSE" or size == 0
+        scheduled = known.get("scheduled_service") != "FALSE"
         airports.append(Airport(code, row["name"], row["city"], row["country"], row["subd"], scheduled, size))
     for code, city in (item.split(" ", 1) for item in listed(MISSING)):
-        airports.append(Airport(code, service[code]["airport"], city, service[code]["country_code"], "", True, 1))
+        name, country = service[code]["airport"], service[code]["country_code"]
+        airports.append(Airport(code, name, city, country, MISSING_AREAS.get(code, ""), True, 1))
     return {airport.code: airport for airport in sorted(airports, key=lambda a: (a.size, a.code))}
 
 
@@ -150,32 +163,39 @@ class Gazetteer:
         alone = [name for name in (en, zh) if not name.startswith("+")]
         self.call(place, [place.en, place.zh, *alone, *others])
 
+    def served(self) -> list[Airport]:
+        curated = {code for city in self.cities for code in city.airports}
+        return [airport for airport in self.airports.values() if airport.scheduled or airport.code in curated]
+
     def add_generated(self) -> None:
-        served = {code for city in self.cities for code in city.airports}
-        airports = [a for a in self.airports.values() if a.scheduled or a.code in served]
+        airports = self.served()
         towns: defaultdict[tuple[str, str, str], list[Airport]] = defaultdict(list)
         for airport in airports:
             towns[airport.city or airport.code, airport.country, airport.area].append(airport)
         for group in towns.values():
             for airport in group:
-                own_name = re.sub(r"( International)? Airport$", "", airport.name)
-                alone = airport.city if len(group) == 1 and airport.city else own_name
+                alone = (len(group) == 1 and re.split(" ?[/,(]", airport.city)[0]) or airport.short_name
                 if airport.code not in self.taken:
                     self.file(airport.place(alone))
             if group[0].city:
                 self.add_town(group)
         for airport in airports:
             self.add_airport_name(airport)
+        for (
+            airport
+        ) in self.airports.values():  # the flag lags, so a sizeable airport answers to its code anyway
+            if airport.size <= 1 and airport.code not in self.taken:
+                self.file(airport.place(airport.short_name))
 
     def add_town(self, group: list[Airport]) -> None:
         codes = tuple(airport.code for airport in group)
         town = self.taken.get(" ".join(sorted(codes)))
         town = town or self.file(replace(group[0].place(group[0].city), airports=codes))
-        for name in re.split(r"[/(]", group[0].city):
+        for name in [group[0].city, *re.split(r"[/(]", group[0].city.split(",")[0])]:
             self.mention(key_of(name), town)
 
     def add_airport_name(self, airport: Airport) -> None:
-        place, full = self.taken[airport.code], key_of(airport.name)
+        place, full = self.taken[airport.code], key_of(re.sub(r"\(.*?\)", " ", airport.name))
         short = GENERIC.sub("", full)
         rivals = self.names[short].curated or self.names[short].suggested
         # Ontario's "London Airport" must not outrank London with "airport" after it.
@@ -194,26 +214,32 @@ class Gazetteer:
 
     def add_regions(self, countries: dict[str, list[str]]) -> None:
         for code, names in countries.items():
-            self.add_region([code], names, self.main_cities([code]))
+            cities = self.main_cities([code])
+            self.add_region([code], names, cities)
+            if (
+                len(served := [a for a in self.served() if a.country == code]) == 1
+            ):  # Barbados needs no question
+                self.call(self.taken[served[0].code], names)
             self.add_region([code], [f"?{code}"], [])
-        for scopes, names, *rest in curated_rows("regions.txt"):
+        for scopes, spellings, *rest in curated_rows("regions.txt"):
             chosen = [city for name in listed("".join(rest)) for city in self.names[key_of(name)].curated[:1]]
             cities = chosen or self.main_cities(listed(scopes))
             if not cities or not all(self.main_cities([scope]) for scope in listed(scopes)):
-                self.faults.append(f"{names}: no airport in {scopes}")
-            self.add_region(listed(scopes), [n for n in listed(names) if n[0] != "+"], cities)
-            self.add_region(listed(scopes), [f"?{n[1:]}" for n in listed(names) if n[0] == "+"], [])
+                self.faults.append(f"{spellings}: no airport in {scopes}")
+            self.add_region(listed(scopes), [n for n in listed(spellings) if n[0] != "+"], cities)
+            self.add_region(listed(scopes), [f"?{n[1:]}" for n in listed(spellings) if n[0] == "+"], [])
 
     def add_region(self, scopes: list[str], names: list[str], cities: list[Place]) -> None:
         for name in names:
             meanings = self.names[key_of(name)]
             meanings.scopes += scopes
             meanings.suggested += cities
-            meanings.common_word |= name.startswith("?") and (bool(cities) or not meanings.curated)
+            if name.startswith("?") and (cities or not (meanings.curated or meanings.suggested)):
+                meanings.common_word = True
 
     def main_cities(self, scopes: list[str]) -> list[Place]:
         cities = [city for city in self.cities if city.lies_in(tuple(scopes))]
-        others = (self.taken[code] for code in self.airports if code in self.taken)
+        others = (self.taken[airport.code] for airport in self.served())
         chosen: list[Place] = []
         for city in cities or [place for place in others if place.lies_in(tuple(scopes))]:
             if not any(set(city.airports) & set(other.airports) for other in chosen):
@@ -229,20 +255,26 @@ class Gazetteer:
                 "r": not name.curated and (name.suggested or (name.scopes and not places)),
                 "w": name.common_word,
             }
-            cells = [[self.ids[place] for place in places], [self.ids[place] for place in lesser], name.scopes]
+            cells = [
+                [self.ids[place] for place in places],
+                [self.ids[place] for place in lesser],
+                name.scopes,
+            ]
             if any(cells):
                 marks = "".join(flag for flag, applies in flags.items() if applies)
                 yield "\t".join([key, marks, *(",".join(dict.fromkeys(cell)) for cell in cells)])
 
     def place_rows(self) -> Iterator[str]:
         for identifier, place in sorted(self.taken.items()):
-            yield "\t".join([identifier, " ".join(place.airports), place.en, place.zh, place.country, place.area])
+            yield "\t".join(
+                [identifier, " ".join(place.airports), place.en, place.zh, place.country, place.area]
+            )
 
 
 def country_names(airports: dict[str, Airport]) -> dict[str, list[str]]:
     """Each country's names: English, simplified Chinese, then Taiwan's and Hong Kong's."""
     locales = [Locale.parse(name) for name in ("en", "zh_Hans", "zh_Hant", "zh_Hant_HK")]
-    codes = sorted(Counter(airport.country for airport in airports.values()))
+    codes = sorted({airport.country for airport in airports.values()})
     return {code: [locale.territories.get(code, code) for locale in locales] for code in codes}
 
 
@@ -263,8 +295,7 @@ def main() -> None:
     write(DATA / "places/places.tsv", gazetteer.place_rows())
     write(DATA / "places/names.tsv", gazetteer.name_rows())
     write(DATA / "places/countries.tsv", ("\t".join([code, *names[:2]]) for code, names in countries.items()))
-    served = {code for place in gazetteer.ids for code in place.airports}
-    print(f"{len(served)} airports, {len(gazetteer.cities)} curated places")
+    print(f"{len(gazetteer.served())} served airports, {len(gazetteer.cities)} curated places")
 
 
 if __name__ == "__main__":

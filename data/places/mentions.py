@@ -11,11 +11,17 @@ from data.places.table import Entry, Place
 Kind = Literal["name", "code", "region"]
 SUFFIX = re.compile(
     r" ?(?:[市岛省县州]?(?:国际)?(?:飞?机场|空港)|市区|[市岛]|省(?![钱点一些下多])"
-    r"|(?:(?:international|intl\.?|int'l) )?airports?(?![a-z])|(?:city|island)(?![a-z]))",
+    r"|(?:(?:international|intl\.?|int'l)(?: airport)?|airports?|city|island)(?![a-z]))",
     re.IGNORECASE,
 )
 # What may stand between two names of one place: "Perth, Australia", "日本的东京", "Tokyo (NRT)".
 BESIDE = re.compile(r" ?[,(的·]? ?| in (?:the )?", re.IGNORECASE)
+# Names that neighbouring words spell by accident: 13日照常, 2大同行, 周三亚航, 晚上海航.
+ACCIDENT = re.compile(
+    r"(?<=\d)日[本照]|(?<=[\d一两二三四])大[同马]|(?<=[周期拜初])三亚航|(?<=[早晚])上海航(?!班)"
+)
+# State and country codes that a message in capitals is full of: "LONDON ON 3 MAY" is not in Ontario.
+LITTLE_WORDS = re.compile("A[MST]|B[EY]|DO|HI|I[NST]|M[EY]|NO|O[KNR]|PM|SO|TO")
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ def _matches(text: str) -> list[_Match]:
     found: list[_Match] = []
     sentence = words(text)
     for index, word in enumerate(sentence):
-        if found and word.start < found[-1].end:
+        if (found and word.start < found[-1].end) or ACCIDENT.match(text, word.start):
             continue
         if match := _match_at(text, sentence, index):
             suffix = SUFFIX.match(text, match.end)
@@ -76,7 +82,7 @@ def _match_at(text: str, sentence: list[Word], index: int) -> _Match | None:
     if not code or name.end > code.end or (entry.region and entry.curated):
         return name
     # Goa is in India and GOA is Genoa: capitals make it the code.
-    return name if entry.curated and not written.isupper() else code
+    return name if entry.places and (written.istitle() or (entry.curated and written.islower())) else code
 
 
 def _merge(first: _Match, second: _Match, text: str) -> _Match | None:
@@ -84,20 +90,32 @@ def _merge(first: _Match, second: _Match, text: str) -> _Match | None:
     gap = text[first.end : second.start]
     if not BESIDE.fullmatch(gap) or not _can_narrow(second, text):
         return None
-    places = (
-        _inside(first, second)
-        or (_can_narrow(first, text) and (_inside(second, first) or _shared(first, second, text)))
-        or ()
-    )
+    if text[first.start : first.end] == text[second.start : second.end] and "," not in gap:
+        return None  # the same place twice is a mistake for the caller to report
+    places = _inside(first, second)
+    if not places and _can_narrow(first, text):
+        places = _inside(second, first) or _shared(first, second)
     if not places:
-        return None
+        return _contradiction(first, second, gap)
     end = second.end + ("(" in gap and text.startswith(")", second.end))
     return _Match(first.start, end, Entry(places, curated=True), "name")
 
 
+def _contradiction(first: _Match, second: _Match, gap: str) -> _Match | None:
+    """Of "Paris, Texas" and 苏格兰珀斯 only the region is known: they are not the famous ones."""
+    if gap.strip() not in {",", "", "的"} or gap == " ":
+        return None
+    name, region = (first, second) if "," in gap else (second, first)
+    if name.kind != "name" or name.entry.scopes or region.kind != "region" or not region.entry.places:
+        return None
+    return None if region.entry.common_word else replace(region, start=first.start, end=second.end)
+
+
 def _can_narrow(match: _Match, text: str) -> bool:
-    """Short words narrow a name only in capitals: "Portland OR" but not "Portland or", nor "Perth per"."""
+    """Short words narrow a name only in capitals: "Perth PER" but not "Perth per person"."""
     written = text[match.start : match.end]
+    if LITTLE_WORDS.fullmatch(written):
+        return text[max(0, match.start - 2) : match.start].rstrip().endswith(",")
     short = match.kind == "code" or (match.entry.common_word and len(written) <= 3)
     return not (short and written.isascii()) or written.isupper()
 
@@ -114,9 +132,9 @@ def _within(places: tuple[Place, ...], area: _Match) -> tuple[Place, ...]:
     return tuple(place for place in places if place.lies_in(area.entry.scopes))
 
 
-def _shared(first: _Match, second: _Match, text: str) -> tuple[Place, ...]:
+def _shared(first: _Match, second: _Match) -> tuple[Place, ...]:
     """A city beside one of its airports, or beside another of its names, is the narrower of the two."""
-    if first.kind == second.kind == "code" or text[first.start : first.end] == text[second.start : second.end]:
+    if first.kind == second.kind == "code":
         return ()
     for one in first.candidates:
         for other in second.candidates:

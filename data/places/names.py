@@ -51,9 +51,13 @@ def _whole(name: str) -> Mention | None:
     if len(name) > LONGEST_NAME:
         return None
     text = " ".join(fold(name).split()).strip(" .。,!?\"'“”「」")
-    text = re.sub("(?i)^the (?=.)", "", text)
-    # Standing alone, "turkey" is the country; and "上海 浦东" may have been typed with any spacing.
-    for spelling in (text, text.upper(), text.replace(" ", "") if not text.isascii() else ""):
+    spellings = (
+        text,
+        text.upper(),  # standing alone, "turkey" is the country
+        re.sub("(?i)^the (?=.{4})", "", text),
+        text if text.isascii() else text.replace(" ", ""),
+    )
+    for spelling in dict.fromkeys(spellings):
         mentions = scan(spelling)
         if mentions and mentions[0].start == 0 and mentions[0].end == len(spelling):
             return mentions[0]
@@ -79,12 +83,13 @@ def _choices(places: tuple[Place, ...], language: Language, *, in_full: bool) ->
     ]
     if len(labels) == 1:
         return labels[0]
-    return say("places.either", language, some=say("places.comma", language).join(labels[:-1]), last=labels[-1])
+    key = "places.either" if in_full else "places.examples"
+    return say(key, language, some=say("places.comma", language).join(labels[:-1]), last=labels[-1])
 
 
 def _in_full(place: Place, among: tuple[Place, ...], language: Language) -> str:
     """A choice spelt so that typing it back, or only its code, settles the question."""
     compatriots = sum(other.country == place.country for other in among) > 1
-    where = place.area if compatriots and language == "en" else ""
+    where = place.area if compatriots and language == "en" and place.area != place.en else ""
     where = where or table.country_name(place.country, language)
     return say("places.choice", language, name=place.name(language), where=where, code=place.airports[0])
