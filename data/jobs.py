@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Json
 
-from data import timetable
+from data import chats, timetable
 from data.record import Record
 from data.request import Request
 from data.runtime import Runtime
@@ -43,6 +43,12 @@ def active(runtime: Runtime) -> list[Job]:
     return [
         Job(**row) for row in runtime.db.rows("SELECT * FROM jobs WHERE state = 'active' ORDER BY next_run")
     ]
+
+
+def in_chats(runtime: Runtime, wanted: set[str]) -> list[Job]:
+    """The active jobs that report to any of these chats, wherever each has moved."""
+    now_at = {chats.current(runtime, chat) for chat in wanted}
+    return [job for job in active(runtime) if chats.current(runtime, job.request.chat) in now_at]
 
 
 def remove(runtime: Runtime, job_id: int) -> bool:

@@ -1,0 +1,1 @@
+"""Reminders, routines and notices."""

@@ -1,0 +1,1 @@
+"""Running code where it can do no harm."""

@@ -1,0 +1,98 @@
+"""One GET, within limits on address, time, size and redirects. No proxy, cookie or credential is used."""
+
+import time
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import httpcore
+import httpx
+
+from data.errors import FareclawError
+from data.runtime import Runtime
+from skills.web import addresses, urls
+from skills.web.network import Network
+
+SECONDS = 20
+MOST_BYTES = 5_000_000
+MOST_REDIRECTS = 5
+REDIRECTS = (301, 302, 303, 307, 308)
+HEADERS = {
+    "User-Agent": "Mozilla/5.0 (compatible; Fareclaw)",
+    "Accept": "text/html, application/json, text/*;q=0.9, */*;q=0.5",
+    "Accept-Encoding": "gzip",
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    url: httpx.URL  # after redirects
+    status: int
+    content_type: str
+    body: bytes
+
+
+class Downloader:
+    def __init__(self, runtime: Runtime) -> None:
+        self.allowed = urls.readable(list(runtime.settings.fetch_allow))
+        self.resolve: addresses.Resolver = addresses.system_resolver
+        self.tls = httpx.create_ssl_context(trust_env=False)
+
+    def get(self, url: httpx.URL, deadline: float) -> Download:
+        network = Network(self._addresses_of, min(deadline, time.monotonic() + SECONDS))
+        try:
+            with httpcore.ConnectionPool(self.tls, network_backend=network) as pool:
+                return _follow(pool, url)
+        except (TimeoutError, httpcore.TimeoutException):
+            raise FareclawError(f"{url.host} took too long to answer.") from None
+        except (OSError, UnicodeError, zlib.error, httpcore.NetworkError, httpcore.ProtocolError) as error:
+            raise FareclawError(f"Could not fetch from {url.host}: {_cause(error)}.") from None
+
+    def _addresses_of(self, host: str, port: int) -> list[str]:
+        allowed = any(each.raw_host.decode() == host and each.port in (None, port) for each in self.allowed)
+        return addresses.checked(host, self.resolve, allowed=allowed)
+
+
+def _cause(error: Exception) -> str:
+    # A protocol error quotes the server, and an error's text is not marked as untrusted.
+    broken = isinstance(error, httpcore.ProtocolError | zlib.error)
+    return "its answer was broken or cut short" if broken else str(error)
+
+
+def _follow(pool: httpcore.ConnectionPool, url: httpx.URL) -> Download:
+    for _ in range(MOST_REDIRECTS + 1):
+        target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        with pool.stream("GET", target, headers=[("Host", url.netloc), *HEADERS.items()]) as response:
+            headers = httpx.Headers(response.headers)
+            if response.status not in REDIRECTS or "location" not in headers:
+                body = _body(response.iter_stream(), headers)
+                return Download(url, response.status, headers.get("content-type", ""), body)
+        url = urls.parse(headers["location"], url)
+    raise FareclawError(f"The page redirects more than {MOST_REDIRECTS} times.")
+
+
+def _body(chunks: Iterable[bytes], headers: httpx.Headers) -> bytes:
+    _check_size(int(headers.get("content-length", 0)))
+    body = bytearray()
+    for chunk in chunks:
+        body += chunk
+        _check_size(len(body))
+    packing = headers.get("content-encoding", "").lower()
+    if packing in ("br", "zstd", "compress"):
+        raise FareclawError(f"The page is compressed with {packing}, which was not asked for.")
+    return _unpacked(bytes(body)) if body and packing in ("gzip", "x-gzip", "deflate") else bytes(body)
+
+
+def _unpacked(packed: bytes) -> bytes:
+    """Never more than the limit is unpacked, so a small bomb costs no more than a large page."""
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its first bytes
+    body = unpacker.decompress(packed, MOST_BYTES + 1)
+    _check_size(len(body))
+    if not unpacker.eof:
+        raise zlib.error
+    return body
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise FareclawError(f"The page is larger than {MOST_BYTES // 1_000_000} MB.")

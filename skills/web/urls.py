@@ -1,0 +1,66 @@
+"""Finding URLs and hosts in text, and writing each in one way so that they can be compared."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+import httpx
+
+from data.errors import FareclawError
+
+LONGEST_URL = 2000
+# Brackets belong to a URL only in pairs, so that one in Markdown or in an aside ends where it should.
+_PLAIN = r"""[^\s<>"`()\[\]\\，。；：！？、（）【】《》「」“”]"""
+URL = re.compile(rf"https?://(?:{_PLAIN}|\({_PLAIN}*\)|\[{_PLAIN}*\])+", re.IGNORECASE)
+# A host begins a word: one in a URL's path or query, or in an e-mail address, is not named.
+NAMED_HOST = re.compile(
+    r"(?<![a-z0-9@._/-])(?:https?://)?((?:[a-z0-9-]+\.)+[a-z0-9-]+)(?![a-z0-9._-]*@)(?:[:/?#][!-'*-~]*)?"
+)
+
+
+def parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
+    """A URL that may be fetched, without its fragment. A bare host is taken as https."""
+    text = text.strip()
+    if len(text) > LONGEST_URL:
+        raise FareclawError(f"A URL may have at most {LONGEST_URL} characters.")
+    try:
+        bare = not re.match(r"[a-z][a-z0-9+.-]*:(?!\d)", text, re.IGNORECASE)
+        url = base.join(text) if base else httpx.URL(f"https://{text}" if bare else text)
+        if url.scheme not in ("http", "https") or not url.host:
+            raise FareclawError("Only http:// and https:// URLs with a host can be fetched.")
+        if url.userinfo:
+            raise FareclawError("A URL with a user name or password is not fetched.")
+        if url.port is not None and not 0 < url.port < 65536:
+            raise ValueError("no such port")
+        return url.copy_with(raw_path=url.raw_path, fragment=None)
+    except (httpx.InvalidURL, ValueError) as error:
+        raise FareclawError(f"That is not a valid URL: {error}") from None
+
+
+def readable(texts: list[str]) -> set[httpx.URL]:
+    """Those of `texts` that are URLs."""
+    urls = set()
+    for text in texts:
+        with suppress(FareclawError):
+            urls.add(parse(text))
+    return urls
+
+
+def links_in(text: str) -> list[str]:
+    found = URL.findall(text.replace("\\/", "/"))  # JSON may escape its slashes
+    # Whether a closing mark is the URL's or the sentence's cannot be told.
+    return list(dict.fromkeys(form for link in found for form in (link, link.rstrip(".,;:!?'*"))))
+
+
+def site(url: httpx.URL) -> str:
+    return url.raw_host.decode().rstrip(".").removeprefix("www.")
+
+
+def sites_linked(text: str) -> set[str]:
+    return {site(url) for url in readable(links_in(text))}
+
+
+def sites_named(words: str) -> set[str]:
+    """The hosts in a person's words, with or without https:// and with or without spaces around them."""
+    bare = NAMED_HOST.findall(unicodedata.normalize("NFKC", words).lower())
+    return sites_linked(words) | {host.removeprefix("www.") for host in bare}
