@@ -1,0 +1,1 @@
+"""Search over the documents in `knowledge/` and the notes in `workspace/`."""

@@ -1,0 +1,130 @@
+"""Keeping the index in step with the files: only what changed is read again."""
+
+import math
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from filelock import Timeout
+
+from data.db import Db
+from data.errors import Refusal
+from data.runtime import Runtime
+from memory import access, workspace
+from memory.access import Viewer
+from memory.knowledge import readers, semantic, store, words
+
+MOST_FILES = 50_000
+BATCH_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class State:
+    documents: int = 0
+    waiting: bool = False  # time ran out; the next refresh goes on from there
+    problems: dict[str, str] = field(default_factory=dict)  # by path, for files under `knowledge/`
+
+
+def refresh(runtime: Runtime, *, until: float = math.inf, rebuild: bool = False) -> State:
+    """Index what is new or changed, starting no file after `until` on `time.monotonic()`."""
+    patience = -1 if until == math.inf else max(0, until - time.monotonic())
+    with suppress(Timeout), runtime.locks.named("knowledge").acquire(timeout=patience):
+        try:
+            if not rebuild and _is_current(runtime):
+                return _update(runtime, until)
+        except sqlite3.DatabaseError as error:
+            if not store.is_damage(error):
+                raise
+        store.discard(runtime)
+        return _update(runtime, until)
+    return State(waiting=True)  # another process is at it
+
+
+def _is_current(runtime: Runtime) -> bool:
+    with store.opened(runtime) as db:
+        return bool(db.value("PRAGMA user_version") == store.VERSION)
+
+
+def _update(runtime: Runtime, until: float) -> State:
+    stamps = _stamps(runtime)
+    with store.opened(runtime) as db:
+        known = dict(db.sqlite.execute("SELECT path, stamp FROM documents").fetchall())
+        if stale := [(path,) for path, stamp in known.items() if stamps.get(path) != stamp]:
+            db.run_many("DELETE FROM documents WHERE path = ?", stale)
+        fresh = [path for path, stamp in stamps.items() if known.get(path) != stamp]
+        # Taken from the end: notes first and PDFs last, so that a slow file keeps no quick one waiting.
+        fresh.sort(key=lambda path: (path.startswith("workspace/"), not path.lower().endswith(".pdf")))
+        while fresh and (now := time.monotonic()) < until:
+            with db.transaction():
+                while fresh and time.monotonic() < min(until, now + BATCH_SECONDS):
+                    _add(runtime, db, fresh[-1], stamps[fresh.pop()])
+        embedded = semantic.catch_up(runtime, db, until)
+        rows = db.rows(
+            "SELECT path, problem FROM documents WHERE problem NOT NULL AND path LIKE 'knowledge/%'"
+        )
+    problems = {row["path"]: row["problem"] for row in rows}
+    if len(stamps) >= MOST_FILES:
+        problems["knowledge"] = f"Only the first {MOST_FILES:,} files are searched."
+    documents = sum(path.startswith("knowledge/") and path not in problems for path in stamps)
+    return State(documents, bool(fresh) or not embedded, problems)
+
+
+def _add(runtime: Runtime, db: Db, path: str, stamp: str) -> None:
+    private = path.casefold().startswith(f"{access.PRIVATE}/")
+    text, problem = "", None
+    try:
+        text = _text(runtime, path, private)
+    except Refusal as refusal:
+        problem = str(refusal)
+    except OSError as error:
+        problem = f"{path} cannot be read: {error.strerror}."
+    db.insert("documents", path=path, stamp=stamp, private=private, problem=problem)
+    title = PurePosixPath(path).stem if path.startswith("knowledge/") else ""
+    for offset, passage in words.passages(text):
+        row = db.add("passages", path=path, offset=offset, text=passage)
+        db.add("terms", rowid=row, words=words.indexed(f"{title}. {passage}"))
+
+
+def _text(runtime: Runtime, path: str, private: bool) -> str:
+    place = access.locate(runtime, Viewer(note=path if private else None), path)
+    if place.file.suffix.lower() not in readers.SUFFIXES:
+        raise Refusal("notes.unknown_kind", path=path)
+    text = readers.read(place)
+    if path not in workspace.BUDGETS:
+        return text
+    # The agent's own rules would only crowd the hits, unless they are too long for the prompt.
+    notes = path in (access.MEMORY, access.USER) and not workspace.is_untouched(place.file)
+    wanted = notes or workspace.fit(path, text).cut
+    return workspace.HINT.sub(lambda hint: " " * len(hint[0]), text) if wanted else ""
+
+
+def _stamps(runtime: Runtime) -> dict[str, str]:
+    stamps: dict[str, str] = {}
+    for folder in ("workspace", "knowledge"):
+        for path, stat in _walk(runtime.home / folder, folder):
+            if len(stamps) >= MOST_FILES:
+                break
+            stamps[path] = f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size}"
+    return stamps
+
+
+def _walk(folder: Path | str, path: str) -> Iterator[tuple[str, os.stat_result]]:
+    entries: list[os.DirEntry[str]] = []
+    with suppress(OSError):
+        entries = list(os.scandir(folder))
+    for entry in entries:
+        if entry.name.startswith((".", "~$")):
+            continue
+        # A name in no known encoding cannot be stored; mended, it leads nowhere and holds no passages.
+        inner = f"{path}/{entry.name.encode(errors='replace').decode()}"
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _walk(entry.path, inner)
+            else:
+                yield inner, entry.stat()
+        except OSError:  # a dead link, or a file that has just gone
+            continue

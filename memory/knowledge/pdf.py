@@ -1,0 +1,22 @@
+"""A program that prints a PDF's text. It runs apart, so a PDF that hangs or swells takes nothing with it."""
+
+import sys
+from contextlib import suppress
+
+MOST_MEMORY = 2**30
+
+
+def main(file: str) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # macOS has no such limit
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+    from pypdf import PdfReader
+
+    for page in PdfReader(file).pages:
+        sys.stdout.buffer.write(f"{page.extract_text()}\n\n".encode(errors="ignore"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

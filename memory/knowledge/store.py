@@ -1,0 +1,53 @@
+"""The index's own SQLite file. It holds only what the files do, so a damaged or outdated one is replaced."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from data.db import Db
+from data.runtime import Runtime
+
+FILE = "knowledge.db"
+VERSION = 1  # raise it when the tables or `words.indexed` change
+TABLES = (
+    """CREATE TABLE documents (
+        path TEXT PRIMARY KEY, stamp TEXT NOT NULL, private INTEGER NOT NULL, problem TEXT
+    ) WITHOUT ROWID""",
+    """CREATE TABLE passages (
+        id INTEGER PRIMARY KEY, path TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+        offset INTEGER NOT NULL, text TEXT NOT NULL
+    )""",
+    "CREATE INDEX passages_by_path ON passages (path)",
+    "CREATE VIRTUAL TABLE terms USING fts5 (words, tokenize = 'porter unicode61 remove_diacritics 2')",
+    "CREATE TRIGGER drop_terms AFTER DELETE ON passages BEGIN DELETE FROM terms WHERE rowid = old.id; END",
+    """CREATE TABLE vectors (
+        id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE, model TEXT NOT NULL, vector BLOB NOT NULL
+    )""",
+)
+
+
+@contextmanager
+def opened(runtime: Runtime) -> Iterator[Db]:
+    with closing(Db(runtime.home / FILE, runtime.redact)) as db:
+        if not db.value("PRAGMA user_version"):
+            _create(runtime, db)
+        yield db
+
+
+def _create(runtime: Runtime, db: Db) -> None:
+    with runtime.locks.named("knowledge-tables"):
+        if db.value("PRAGMA user_version"):
+            return
+        db.sqlite.enable_wal()
+        with db.transaction():
+            for statement in (*TABLES, f"PRAGMA user_version = {VERSION}"):
+                db.run(statement)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+
+
+def discard(runtime: Runtime) -> None:
+    for ending in ("", "-wal", "-shm"):
+        (runtime.home / f"{FILE}{ending}").unlink(missing_ok=True)

@@ -1,0 +1,197 @@
+"""Every folder with a SKILL.md: the family's own, then the shipped ones that those do not replace."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from data import textfile
+from data.errors import FareclawError, Refusal
+from data.runtime import Runtime
+from memory import access, files
+from memory.access import Viewer
+from skills import frontmatter
+
+DEEPEST = 5
+MOST_KILOBYTES = 256
+LONGEST_NAME = 64
+LONGEST_DESCRIPTION = 1024
+NOT_SKILLS = {"node_modules", "__pycache__", "venv"}
+RESOURCES = {"scripts", "references", "assets", "templates", "examples"}
+
+
+@dataclass(frozen=True)
+class Needs:
+    programs: tuple[str, ...] = ()
+    any_program: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    systems: tuple[str, ...] = ()
+
+    def unmet(self) -> str | None:
+        if self.systems and sys.platform not in self.systems:
+            return f"It runs only on {', '.join(self.systems)}."
+        if missing := [name for name in self.programs if not shutil.which(name)]:
+            return f"It needs a program that is not installed: {', '.join(missing)}."
+        if self.any_program and not any(map(shutil.which, self.any_program)):
+            return f"It needs one of these programs: {', '.join(self.any_program)}."
+        if missing := [name for name in self.variables if not os.environ.get(name)]:
+            return f"It needs an environment variable that is not set: {', '.join(missing)}."
+        return None
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    path: str  # as `read_file` takes it
+    description: str = ""
+    text: str = ""
+    needs: Needs = Needs()
+    shipped: bool = False
+    error: str | None = None  # why it cannot be used
+
+
+def load(runtime: Runtime) -> list[Skill]:
+    """The skills as they are on disk now, by name. Only files that changed are read again."""
+    found: dict[str, Skill] = {}
+    twins = []
+    for skill in runtime.shared(_OwnSkills).current():
+        if (first := found.setdefault(skill.name.casefold(), skill)) is not skill:
+            twins.append(replace(skill, error=f"Its name is taken by {first.path}."))
+    paths = {skill.path for skill in (*found.values(), *twins)}
+    for skill in runtime.shared(_shipped):
+        if skill.path not in paths:
+            found.setdefault(skill.name.casefold(), skill)
+    return sorted(map(_checked, (*found.values(), *twins)), key=lambda skill: skill.name.casefold())
+
+
+def named(runtime: Runtime, name: str) -> Skill | None:
+    return next((skill for skill in load(runtime) if skill.name.casefold() == name.casefold()), None)
+
+
+def parse(path: str, text: str) -> Skill:
+    """A skill from its file's text. With no name it takes its folder's; with no description, its opening."""
+    try:
+        fields, body = frontmatter.split(text)
+    except FareclawError as error:
+        return _broken(path, str(error))
+    name = " ".join(fields.get("name", "").split())[:LONGEST_NAME] or _folder_name(path)
+    description = " ".join((fields.get("description") or _opening(body)).split())[:LONGEST_DESCRIPTION]
+    error = None if description else "It has no description and no instructions."
+    return Skill(name, path, description, text, _needs(fields), error=error)
+
+
+def compose(name: str, description: str, instructions: str) -> str:
+    """The text of a new SKILL.md."""
+    quoted = json.dumps(" ".join(description.split()), ensure_ascii=False)
+    return f"---\nname: {name}\ndescription: {quoted}\n---\n\n{instructions.strip()}\n"
+
+
+def path_for(runtime: Runtime, name: str) -> str:
+    """Where the family's skill of this name is, or would go."""
+    if existing := named(runtime, name):
+        return existing.path
+    if not re.fullmatch(rf"[^\W_][\w-]{{0,{LONGEST_NAME - 1}}}", name):
+        raise Refusal("notes.skill_name", most=LONGEST_NAME)
+    return f"skills/{name}/SKILL.md"
+
+
+class _OwnSkills:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._known: dict[tuple[object, ...], Skill] = {}
+
+    def current(self) -> list[Skill]:
+        known = {}
+        for path, entry in _skill_files(str(self._runtime.home / "skills"), "skills"):
+            stamp = (path, *_stamp(entry))
+            known[stamp] = self._known.get(stamp) or self._read(path)
+        self._known = known
+        return list(known.values())
+
+    def _read(self, path: str) -> Skill:
+        if not (place := access.find(self._runtime, Viewer(), path)):
+            return _broken(path, "It is a link that leaves the skills folder; copy it in instead.")
+        try:
+            if place.file.stat().st_size > MOST_KILOBYTES * 1024:
+                return _broken(path, f"Its file is larger than {MOST_KILOBYTES} KB.")
+            return parse(path, files.text(place))
+        except (FareclawError, OSError) as error:
+            return _broken(path, f"It cannot be read: {error}")
+
+
+def _shipped(_: Runtime) -> list[Skill]:
+    found = _skill_files(str(access.SHIPPED_SKILLS), "skills")
+    return [replace(parse(path, textfile.read(Path(entry))), shipped=True) for path, entry in found]
+
+
+def _skill_files(folder: str, path: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        inner = [entry for entry in entries if os.path.isdir(entry) and entry.name[0] != "."]  # noqa: PTH112
+    except OSError:
+        return
+    own = next((entry for entry in entries if entry.name.casefold() == "skill.md"), None)
+    if own:
+        yield f"{path}/{own.name}", own
+    for entry in inner if path.count("/") < DEEPEST else ():
+        if entry.name not in NOT_SKILLS and not (own and entry.name in RESOURCES):
+            yield from _skill_files(entry.path, f"{path}/{entry.name}")
+
+
+def _stamp(entry: os.DirEntry[str]) -> tuple[int, ...]:
+    try:
+        stat = entry.stat()
+    except OSError:
+        return ()
+    return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
+
+
+def _checked(skill: Skill) -> Skill:
+    unmet = None if skill.error else skill.needs.unmet()
+    return replace(skill, error=unmet) if unmet else skill
+
+
+def _broken(path: str, why: str) -> Skill:
+    printable = path.encode(errors="replace").decode()
+    return Skill(_folder_name(printable), printable, error=why)
+
+
+def _folder_name(path: str) -> str:
+    return path.split("/")[-2]
+
+
+def _opening(body: str) -> str:
+    """The first paragraph that is not a heading, or else the first heading."""
+    prose = re.sub(r"^#.*", "", body, flags=re.MULTILINE).strip()
+    return (prose or body.strip().lstrip("#")).partition("\n\n")[0]
+
+
+def _needs(fields: dict[str, Any]) -> Needs:
+    """OpenClaw, nanobot and their forks all put `requires` under `metadata`, each below its own name."""
+    metadata = fields.get("metadata")
+    metadata = frontmatter.parse(metadata) if isinstance(metadata, str) else metadata
+    blocks = [*metadata.values(), metadata, fields] if isinstance(metadata, dict) else [fields]
+    for block in blocks:
+        if isinstance(block, dict) and ("requires" in block or "os" in block):
+            requires = block["requires"] if isinstance(block.get("requires"), dict) else {}
+            wanted = (_names(requires.get(kind)) for kind in ("bins", "anyBins", "env"))
+            programs, any_program, variables = wanted
+            return Needs(programs, any_program, variables, _systems(block.get("os")))
+    return Needs()
+
+
+def _names(value: object) -> tuple[str, ...]:
+    words = " ".join(
+        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
+    )
+    return tuple(re.findall(r"[\w.+/-]+", words))
+
+
+def _systems(value: object) -> tuple[str, ...]:
+    known = {"linux": "linux", "darwin": "darwin", "macos": "darwin", "win32": "win32", "windows": "win32"}
+    return tuple(known[name.lower()] for name in _names(value) if name.lower() in known)

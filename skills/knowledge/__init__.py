@@ -1,0 +1,1 @@
+"""Searching the family's documents and notes."""

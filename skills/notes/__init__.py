@@ -1,0 +1,1 @@
+"""Remembering, forgetting and reading the family's files."""

@@ -1,0 +1,1 @@
+"""Turning a way of doing things into a skill."""
