@@ -1,0 +1,126 @@
+"""The text being read. Each reader crosses out what it understands, so what remains is unexplained."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from string import ascii_lowercase, ascii_uppercase
+from typing import Generic, TypeVar
+
+from data.locales import Language, say
+
+T = TypeVar("T")
+Match = re.Match[str]
+
+# A place or a date, once understood, shrinks to one private-use character that keeps its position.
+FIRST_MARK = 0xF0000
+LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+WHOLE = r"(?!(?<=\d)\d|(?<=[a-z])[a-z])"  # a match never starts or ends inside a number or a word
+NEAR = 40  # characters either side of a mark that can bear on it
+PUNCTUATION = " ,.;:!?。、()[]【】「」“”\"'"
+
+
+@dataclass(frozen=True)
+class Mark(Generic[T]):
+    value: T
+    words: str
+    before: str  # the text back to the previous mark
+    after: str  # the text up to the next one
+    follows: object  # the previous mark's value, of whatever kind
+    precedes: object
+
+
+def starts(text: str, pattern: str) -> bool:
+    """Whether `text` opens with `pattern`, a space aside."""
+    return bool(text.strip() and re.match(f" ?(?:{pattern}){WHOLE}", text[:NEAR], re.ASCII))
+
+
+def ends(text: str, pattern: str) -> bool:
+    return bool(text.strip() and re.search(f"{WHOLE}(?:{pattern})[ :]*$", text[-NEAR:], re.ASCII))
+
+
+def only(text: str, pattern: str) -> bool:
+    return re.fullmatch(pattern, text.strip(PUNCTUATION), re.ASCII) is not None
+
+
+class Sheet:
+    """Patterns are lower case, and come by script (`zh`, `en`, `both`) so that only those which could
+    match are compiled: compiling is most of the cost of a first reading."""
+
+    def __init__(self, text: str, today: date, language: Language) -> None:
+        self.today, self.language = today, language
+        self.text = " ".join("".join(c if ord(c) < FIRST_MARK else " " for c in text).split())
+        self._marks: dict[str, tuple[object, str]] = {}
+
+    @property
+    def lower(self) -> str:
+        return self.text.translate(LOWER)
+
+    def say(self, name: str, **values: object) -> str:
+        return say(f"grammar.{name}", self.language, **values)
+
+    def find(self, zh: str = "", en: str = "", both: str = "") -> Match | None:
+        return next(filter(None, (p.search(self.lower) for p in self._patterns(zh, en, both))), None)
+
+    def take(self, zh: str = "", en: str = "", both: str = "") -> list[Match]:
+        """Cross out every match."""
+        taken: list[Match] = []
+
+        def cross_out(match: Match) -> str:
+            taken.append(match)
+            return " "
+
+        self.rewrite(cross_out, zh, en, both)
+        return taken
+
+    def mark(self, read: Callable[[Match], object], zh: str = "", en: str = "", both: str = "") -> None:
+        """Replace every match with a mark for what `read` makes of it, unless that is None."""
+
+        def marked(match: Match) -> str:
+            value = read(match)
+            return match[0] if value is None else self.new_mark(value, match[0])
+
+        self.rewrite(marked, zh, en, both)
+
+    def rewrite(self, new: Callable[[Match], str], zh: str = "", en: str = "", both: str = "") -> None:
+        for pattern in self._patterns(zh, en, both):
+            self.replace([(*match.span(), new(match)) for match in pattern.finditer(self.lower)])
+
+    def replace(self, edits: list[tuple[int, int, str]]) -> None:
+        """Apply (start, end, text) edits, given in order."""
+        pieces, done = [], 0
+        for start, end, text in edits:
+            pieces += [self.text[done:start], text]
+            done = end
+        self.text = " ".join("".join([*pieces, self.text[done:]]).split())
+
+    def new_mark(self, value: object, words: str) -> str:
+        mark = chr(FIRST_MARK + len(self._marks))
+        self._marks[mark] = value, words.strip()
+        return mark
+
+    def value(self, character: str) -> object:
+        return self._marks[character][0] if character in self._marks else None
+
+    def marks(self, kind: type[T]) -> list[Mark[T]]:
+        text = self.lower
+        spots = [-1, *(n for n, character in enumerate(text) if character in self._marks), len(text)]
+        values = [None, *(self.value(text[n]) for n in spots[1:-1]), None]
+        return [
+            Mark(
+                value,
+                self._marks[text[spots[n]]][1],
+                text[spots[n - 1] + 1 : spots[n]],
+                text[spots[n] + 1 : spots[n + 1]],
+                values[n - 1],
+                values[n + 1],
+            )
+            for n, value in enumerate(values)
+            if isinstance(value, kind)
+        ]
+
+    def _patterns(self, zh: str, en: str, both: str) -> Iterator[re.Pattern[str]]:
+        chinese = zh and any("\u3400" <= character <= "\u9fff" for character in self.text)
+        english = en and re.search("[A-Za-z]", self.text)
+        for pattern in filter(None, (chinese and zh, english and en, both)):
+            yield re.compile(f"{WHOLE}(?:{pattern}){WHOLE}", re.ASCII)

@@ -1,0 +1,91 @@
+"""One spelling for each thing: numbers become digits, and dialect and shorthand become plain words."""
+
+import re
+
+from agent.rules.grammar.sheet import Match, Sheet
+
+DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
+POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10000}
+UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+).split()
+ORDINALS = (
+    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+).split()
+ENGLISH = {word: n for words in (UNITS, ORDINALS) for n, word in enumerate(words)}
+ENGLISH |= {"thirty": 30, "thirtieth": 30}
+
+CHINESE_VARIANTS = {
+    "听日": "明天", "听朝": "明天上午", "听晚": "明天晚上", "明晚": "明天晚上", "明早": "明天上午",
+    "今晚": "今天晚上", "明儿": "明天", "今儿": "今天", "明日": "明天", "今日": "今天", "后日": "后天",
+    "琴日": "昨天", "寻日": "昨天", "昨日": "昨天", "出年": "明年", "礼拜": "周", "星期": "周",
+    "廿": "二十", "卅": "三十", "俩人": "两人", "仨人": "三人", "仨": "三个", "唔好": "不要", "唔要": "不要",
+    "唔使": "不用", "唔": "不", "返嚟": "回来", "返黎": "回来", "喺": "从", "几多钱": "多少钱", "嘅": "的",
+    "同埋": "和", "细路仔": "小孩", "细路": "小孩", "搵": "找", "揾": "找", "睇": "看", "蚊": "块",
+    "盯著": "盯着", "五一": "劳动节", "双十一": "11月11日", "六一": "儿童节", "一大早": "早上",
+    "一早": "早上", "哪一": "哪", "任何一": "任何", "任意一": "任意", "那一": "那", "这一": "这",
+    "下一个": "下个", "十分便宜": "便宜", "十分感谢": "谢谢", "千万": "", "万一": "如果", "一点点": "",
+    "两口子": "夫妻", "老两口": "夫妻", "两公婆": "夫妻", "二老": "爸妈", "两老": "爸妈",
+}  # fmt: skip
+ENGLISH_VARIANTS = {
+    "tmr": "tomorrow", "tmrw": "tomorrow", "tml": "tomorrow", "tomm?orr?ow": "tomorrow", "2moro": "tomorrow",
+    "tonight": "today evening", "nxt": "next", "wk": "week", "wks": "weeks", "mth": "month",
+    "mths": "months", "wkend": "weekend", "frm": "from", "xmas": "christmas", "(?:a |1 )?fortnight": "2 weeks",
+    "(?:one|1)[ -]?way": "oneway", "(?:two|2)[ -]?ways?": "roundtrip", "round[ -]?trip": "roundtrip",
+    "non[ -]?stop": "nonstop", "red[ -]?eyes?": "redeye", "(?:first|1st)[ -]class": "firstclass",
+    "(?:a )?couple of": "2", "(?:which|that|this|cheap(?:est|er)?|the) one(?![ -]?way)": "that",
+}  # fmt: skip
+
+ONE = "(?:一|二|三|四|五|六|七|八|九)"
+SMALL = f"{ONE}?十{ONE}?|两|{ONE}"
+LARGE = f"(?:(?:{SMALL})(?:万|千|百)零?){{1,3}}(?:(?:{SMALL})(?!个|位|大|人|月))?"
+COUNTED = tuple("个位名人大小天晚夜周月号日年张岁件次家婴儿孩老成间")
+
+
+def chinese_number(words: str) -> int:
+    if not POWERS.keys() & set(words):
+        return int("".join(str(DIGITS[word]) for word in words))
+    total, digit, power = 0, 0, 10
+    for word in words:
+        if word in POWERS:
+            power = POWERS[word]
+            total, digit = ((total + digit) * power if word == "万" else total + (digit or 1) * power), 0
+        else:
+            digit, power = DIGITS[word], 10 if word == "零" else power
+    return total + digit * power // 10  # 一千二 is 1200
+
+
+def in_digits(match: Match) -> str:
+    words, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    if words == "一" and not (after.startswith(COUNTED) or before.endswith(("初", "月"))):
+        return words  # 查一下, 一起, 一定
+    names_weekday = before.endswith("周") and not re.search(r"[\d一两二三四]个?周$", before[-3:])
+    if names_weekday and len(words) == 1 and not re.match("个|位|人|天|大[\\d一两二三]", after):
+        return words
+    apart = before[-1:].isdigit() or (before[-1:] in DIGITS and before[-2:-1] != "周")
+    return " " * apart + str(chinese_number(words)) + " " * after[:1].isdigit()
+
+
+def english_in_digits(match: Match) -> str:
+    words = re.split("[ -]", match[0])
+    return str(sum(ENGLISH[word] for word in words)) + ("" if words[-1] in [*UNITS, "thirty"] else "th")
+
+
+def respell(sheet: Sheet) -> None:
+    sheet.text = re.sub("[‐‑‒–—−〜]", "-", sheet.text.replace("’", "'"))
+    sheet.rewrite(lambda m: CHINESE_VARIANTS[m[0]], zh="|".join(CHINESE_VARIANTS))
+    sheet.rewrite(
+        lambda m: next(plain for old, plain in ENGLISH_VARIANTS.items() if re.fullmatch(old, m[0])),
+        en="|".join(ENGLISH_VARIANTS),
+    )
+    sheet.rewrite(lambda m: "国庆", zh="(?<![月初二三])十一(?=假|长假|黄金|期间|那天|当天|国庆)")
+    if (DIGITS.keys() | POWERS.keys()) & set(sheet.text):
+        sheet.rewrite(in_digits, zh=f"二(?:零|〇){ONE}{ONE}(?=年)|{LARGE}|{SMALL}")
+    tens = f"(?:twenty|thirty)[ -](?:{'|'.join(UNITS[1:10] + ORDINALS[1:10])})"
+    sheet.rewrite(english_in_digits, en=f"{tens}|{'|'.join(ENGLISH)}")
+    sheet.rewrite(
+        lambda m: m[1],
+        zh=r"(\d+) (?=年|月|日|号|个|位|名|天|晚(?!上)|岁|张|点|小时|周(?![一二三四五六日天末]))",
+    )
