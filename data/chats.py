@@ -1,5 +1,9 @@
 """Which chats are served, and where each one is now."""
 
+import hashlib
+import re
+
+from data import marks
 from data.request import TERMINAL
 from data.runtime import Runtime
 
@@ -28,6 +32,22 @@ def for_alerts(runtime: Runtime, chat: str) -> str:
     return current(runtime, chat) if is_telegram(chat) else family(runtime)
 
 
+def push_urls(runtime: Runtime) -> dict[str, str]:
+    """Each Apprise URL under the name of its chat, such as `push:ntfy-1a2b3c4d`. The URL itself is secret."""
+    urls = runtime.settings.push_urls
+    return {_push_name(url): url for url in (urls.get_secret_value().split() if urls else ())}
+
+
+def _push_name(url: str) -> str:
+    service = re.match(r"(\w+)://", url)
+    return f"push:{service[1] if service else 'unknown'}-{hashlib.sha256(url.encode()).hexdigest()[:8]}"
+
+
+def push_targets(runtime: Runtime) -> list[str]:
+    """The chats of relatives without Telegram."""
+    return list(push_urls(runtime))
+
+
 def admitted(runtime: Runtime) -> list[str]:
     return [row["id"] for row in runtime.db.rows("SELECT id FROM chats WHERE admitted AND moved_to IS NULL")]
 
@@ -38,6 +58,17 @@ def is_allowed(runtime: Runtime, chat: str) -> bool:
 
 def admit(runtime: Runtime, chat: str, *, admitted: bool = True) -> None:
     runtime.db.upsert("chats", id=current(runtime, chat), admitted=admitted)
+
+
+def title(runtime: Runtime, chat: str) -> str:
+    """What people call the chat, where that is known, and its id."""
+    name = marks.get(runtime, f"title:{chat}")
+    return f"{name} ({chat})" if name else chat
+
+
+def set_title(runtime: Runtime, chat: str, name: str) -> None:
+    if name and marks.get(runtime, f"title:{chat}") != name:
+        marks.put(runtime, f"title:{chat}", name)
 
 
 def removed_bot(runtime: Runtime, chat: str) -> bool:

@@ -25,6 +25,16 @@ def everyone(runtime: Runtime) -> list[Member]:
     return [Member(**row) for row in runtime.db.rows("SELECT * FROM members ORDER BY rowid")]
 
 
+def get(runtime: Runtime, person: str) -> Member | None:
+    row = runtime.db.row("SELECT * FROM members WHERE id = ?", person)
+    return Member(**row) if row else None
+
+
+def is_served(runtime: Runtime, chat: str) -> bool:
+    """Whether questions are answered there: an allowed chat, or an owner's private one."""
+    return chats.is_allowed(runtime, chat) or chat in owners(runtime)
+
+
 def owners(runtime: Runtime) -> list[str]:
     stored = [row["id"] for row in runtime.db.rows("SELECT id FROM members WHERE owner")]
     return list(dict.fromkeys([*map(str, runtime.settings.owners), *stored]))

@@ -1,5 +1,6 @@
 """Messages are stored before they are sent, and count as delivered only once the channel says so."""
 
+import json
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -37,7 +38,9 @@ def post(
 ) -> None:
     """Store a message for sending. Posting a key again does nothing."""
     now = runtime.clock.now()
-    where = {"chat": chats.current(runtime, chat), "thread": thread, "reply_to": reply_to}
+    current = chats.current(runtime, chat)
+    # A group's message ids start again when it moves.
+    where = {"chat": current, "thread": thread, "reply_to": reply_to if current == chat else None}
     runtime.db.insert("outbox", key=key, message=message, created_at=now, changed_at=now, **where)
 
 
@@ -49,6 +52,31 @@ def due(runtime: Runtime) -> list[Parcel]:
         AND (not_before IS NULL OR not_before <= ? OR changed_at > ?) ORDER BY id
     """
     return [Parcel(**row) for row in runtime.db.rows(sql, now, now + SET_BACK)]
+
+
+def held(runtime: Runtime) -> list[Parcel]:
+    """The messages that were put off and wait for their time, soonest first."""
+    now = runtime.clock.now()
+    sql = "SELECT * FROM outbox WHERE state = 'waiting' AND not_before > ? AND changed_at <= ? ORDER BY not_before"
+    return [Parcel(**row) for row in runtime.db.rows(sql, now, now + SET_BACK)]
+
+
+def has(runtime: Runtime, key: str) -> bool:
+    return bool(runtime.db.row("SELECT 1 FROM outbox WHERE key = ?", key))
+
+
+def waiting_ids(runtime: Runtime) -> list[int]:
+    return [row["id"] for row in runtime.db.rows("SELECT id FROM outbox WHERE state = 'waiting' ORDER BY id")]
+
+
+def all_sent(runtime: Runtime, ids: list[int]) -> bool:
+    sql = "SELECT 1 FROM outbox WHERE id IN (SELECT value FROM json_each(?)) AND state != 'sent' LIMIT 1"
+    return not runtime.db.row(sql, json.dumps(ids))
+
+
+def failing_chats(runtime: Runtime) -> list[str]:
+    sql = "SELECT DISTINCT chat FROM outbox WHERE state = 'waiting' AND tries"
+    return [row["chat"] for row in runtime.db.rows(sql)]
 
 
 def count_waiting(runtime: Runtime) -> int:
@@ -81,6 +109,16 @@ def part_sent(runtime: Runtime, parcel: Parcel, remote_id: str = "", *, last: bo
 def put_off(runtime: Runtime, parcel: Parcel, seconds: float, error: str) -> None:
     until = runtime.clock.now() + timedelta(seconds=seconds)
     _change(runtime, parcel, tries=parcel.tries + 1, not_before=until, error=error)
+
+
+def back_off(runtime: Runtime, parcel: Parcel, error: str, longest: float = 60) -> None:
+    """After a failure that may pass: wait 1, 4, 16 … seconds."""
+    put_off(runtime, parcel, min(4 ** min(parcel.tries, 10), longest), error)
+
+
+def hold(runtime: Runtime, parcel: Parcel, seconds: float) -> None:
+    """Wait out a rate limit, which is not a failure."""
+    _change(runtime, parcel, not_before=runtime.clock.now() + timedelta(seconds=seconds))
 
 
 def set_aside(runtime: Runtime, parcel: Parcel, error: str) -> None:
