@@ -1,0 +1,18 @@
+"""`fareclaw serve`."""
+
+from typing import Annotated
+
+import typer
+
+from gateway.startup import started
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(web: Annotated[bool, typer.Option("--web", help="Serve the web console too.")] = False) -> None:
+    """Stay running: answer in Telegram, run watches and jobs when they are due, and deliver."""
+    import gateway.serve
+
+    with started(log_to_terminal=True) as runtime:
+        gateway.serve.serve(runtime, web=web)

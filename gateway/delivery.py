@@ -1,0 +1,136 @@
+"""Emptying the outbox: once for a command, or all the time for `serve`."""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from filelock import Timeout
+
+from data import chats, faults, outbox
+from data.outbox import Parcel
+from data.request import TERMINAL
+from data.runtime import Runtime
+from gateway import notices
+from gateway.waiting import pause
+
+if TYPE_CHECKING:
+    from telegram import Bot
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 60  # seconds that a command waits for a rate limit, or for another process that is sending
+IDLE_LOOK = 1.0  # other processes post too, and cannot wake this one
+BUSY_LOOK = 0.1
+
+
+def deliver(runtime: Runtime, patience: float = PATIENCE) -> bool:
+    """Send what is waiting. True when all of it has gone, whichever process sent it."""
+    if not (ids := outbox.waiting_ids(runtime)):
+        return True
+    asyncio.run(Delivery(runtime).send_up_to(ids[-1], patience))
+    return outbox.all_sent(runtime, ids)
+
+
+class Delivery:
+    """Chats are served side by side, a part at a time. The `sending` lock is held while any is under way."""
+
+    def __init__(self, runtime: Runtime, bot: "Bot | None" = None) -> None:
+        self._runtime, self._bot = runtime, bot
+        self._lock = runtime.locks.named("sending")
+        self._under_way: dict[int, asyncio.Task[None]] = {}
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def keep_sending(self) -> None:
+        while True:
+            self._advance()
+            await pause(self._woken, self._until_next_look())
+
+    async def send_up_to(self, last_id: int, patience: float) -> None:
+        deadline = time.monotonic() + patience
+        try:
+            self._advance()
+            while self._worth_waiting(last_id, deadline - time.monotonic()):
+                await pause(self._woken, BUSY_LOOK)
+                self._advance()
+        finally:
+            await self.close()
+
+    async def close(self, seconds: float | None = None) -> None:
+        """Let the parts under way finish: one that is cut off may be sent again."""
+        if self._under_way:
+            _, late = await asyncio.wait(self._under_way.values(), timeout=seconds)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+        self._lock.release()
+        if self._bot:
+            await self._bot.request.shutdown()
+
+    def _advance(self) -> None:
+        for parcel_id in [number for number, task in self._under_way.items() if task.done()]:
+            self._under_way.pop(parcel_id).result()
+        if outbox.due(self._runtime) and self._take_lock():
+            # Read again under the lock: its last holder may have just sent them.
+            for parcel in outbox.due(self._runtime):
+                if parcel.id not in self._under_way:
+                    self._under_way[parcel.id] = task = asyncio.create_task(self._send(parcel))
+                    task.add_done_callback(lambda _: self.wake())
+        if not self._under_way:
+            self._lock.release()
+
+    def _take_lock(self) -> bool:
+        try:
+            return self._lock.is_locked or bool(self._lock.acquire(timeout=0))
+        except Timeout:
+            return False
+
+    def _until_next_look(self) -> float:
+        now = self._runtime.clock.now()
+        waits = [(p.not_before - now).total_seconds() for p in outbox.held(self._runtime) if p.not_before]
+        return min([IDLE_LOOK, *waits])
+
+    def _worth_waiting(self, last_id: int, seconds: float) -> bool:
+        """A rate limit or a first failure is waited out. An outage is left to the next run."""
+        limit = self._runtime.clock.now() + timedelta(seconds=seconds)
+        soon = [
+            p for p in outbox.held(self._runtime) if p.tries <= 1 and p.not_before and p.not_before < limit
+        ]
+        ours = (p.id <= last_id or notices.is_notice(p) for p in (*soon, *outbox.due(self._runtime)))
+        return seconds > 0 and any(ours)
+
+    async def _send(self, parcel: Parcel) -> None:
+        try:
+            await self._send_by_channel(parcel)
+        except (sqlite3.Error, OSError):
+            raise
+        except Exception as error:  # one message that cannot be rendered must not block its chat
+            log.exception("Could not send message %s", parcel.id)
+            notices.set_aside(self._runtime, parcel, repr(error))
+
+    async def _send_by_channel(self, parcel: Parcel) -> None:
+        if chats.is_telegram(parcel.chat):
+            await self._send_to_telegram(parcel)
+        elif parcel.chat.startswith("push:"):
+            from gateway import apprise
+
+            await apprise.send(self._runtime, parcel)
+        else:  # the console reads its messages from the outbox itself
+            if parcel.chat == TERMINAL:
+                print(parcel.message.whole_text, end="\n\n", flush=True)
+            outbox.part_sent(self._runtime, parcel)
+
+    async def _send_to_telegram(self, parcel: Parcel) -> None:
+        from gateway.telegram import bot, sender
+
+        if self._runtime.settings.telegram_bot_token:
+            self._bot = self._bot or bot.connect(self._runtime.settings)
+            await sender.send(self._runtime, self._bot, parcel)
+        else:
+            outbox.back_off(self._runtime, parcel, "TELEGRAM_BOT_TOKEN is not set.")
+            faults.broke(self._runtime, sender.FAULT, "TELEGRAM_BOT_TOKEN is not set.")

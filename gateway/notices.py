@@ -1,0 +1,56 @@
+"""Giving up on a message or a chat, and telling the owners once."""
+
+import logging
+
+from data import chats, members, outbox, pacing
+from data.locales import say
+from data.message import Message
+from data.outbox import Parcel
+from data.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+PREFIX = "notice:"
+HOUR = 3600
+
+
+def is_notice(parcel: Parcel) -> bool:
+    return parcel.key.startswith(PREFIX)
+
+
+def set_aside(runtime: Runtime, parcel: Parcel, reason: str) -> None:
+    """The chat's later messages go on. A refused notice gets no notice of its own."""
+    log.warning("Message %s to %s was set aside: %s", parcel.id, parcel.chat, reason)
+    with runtime.db.transaction():
+        outbox.set_aside(runtime, parcel, reason)
+        if not is_notice(parcel) and pacing.allow(runtime, f"set aside:{parcel.chat}", HOUR):
+            chat = chats.title(runtime, parcel.chat)
+            text = say("telegram.set_aside", runtime.settings.language, chat=chat, reason=reason[:200])
+            _tell_owners(runtime, f"{PREFIX}aside:{parcel.key}", Message(text=text, silent=True))
+
+
+def shut_out(runtime: Runtime, parcel: Parcel, reason: str) -> None:
+    """The bot may not write to this message's chat. A notice tries whoever is next in line."""
+    with runtime.db.transaction():
+        outbox.set_aside(runtime, parcel, reason)
+        bot_removed(runtime, parcel.chat, parcel.key)
+        if is_notice(parcel):
+            _tell_owners(runtime, parcel.key.removesuffix(f":{parcel.chat}"), parcel.message)
+
+
+def bot_removed(runtime: Runtime, chat: str, occasion: str) -> None:
+    with runtime.db.transaction():
+        if chats.removed_bot(runtime, chat):
+            return
+        log.warning("Chat %s removed or blocked the bot; nothing more is sent there.", chat)
+        chats.set_removed_bot(runtime, chat, removed=True)
+        if members.is_served(runtime, chat):
+            key = "telegram.removed" if chat.startswith("-") else "telegram.blocked"
+            text = say(key, runtime.settings.language, chat=chats.title(runtime, chat))
+            _tell_owners(runtime, f"{PREFIX}removed:{occasion}", Message(text=text, silent=True))
+
+
+def _tell_owners(runtime: Runtime, key: str, message: Message) -> None:
+    for chat in members.owner_chats(runtime):
+        if not chats.removed_bot(runtime, chat):
+            outbox.post(runtime, f"{key}:{chat}", chat, message)

@@ -1,0 +1,161 @@
+"""The always-on process: heartbeat, workers, Telegram and delivery, around one event loop."""
+
+import asyncio
+import logging
+import signal
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler  # type: ignore[import-untyped]
+from apscheduler.triggers.interval import IntervalTrigger  # type: ignore[import-untyped]
+
+from data.errors import UsageError
+from data.runtime import Runtime
+from gateway.delivery import Delivery
+from gateway.waiting import in_thread, pause
+from heartbeat import ping, tick
+from heartbeat.worker import Workers
+
+if TYPE_CHECKING:
+    from telegram import Bot
+
+log = logging.getLogger(__name__)
+
+Duty = Callable[[], Awaitable[None]]
+BEAT_SECONDS = 60
+RESTART_SECONDS = 3
+GRACE_SECONDS = 2  # on the way out: once for the workers, once for a message under way
+LASTING_FAULTS = tuple(f"SQLITE_{name}" for name in ["CORRUPT", "NOTADB", "FULL", "IOERR", "READONLY", "CANTOPEN"])
+
+
+def serve(runtime: Runtime, *, web: bool = False) -> None:
+    """Run until SIGTERM or Ctrl-C."""
+    if web and not (find_spec("nicegui") and find_spec("argon2")):
+        raise UsageError("The web console needs Fareclaw's `web` extra: pip install 'fareclaw[web]'.")
+    asyncio.run(_until_signalled(runtime, web))
+
+
+async def _until_signalled(runtime: Runtime, web: bool) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    await Service(runtime, stop).run(web=web)
+
+
+class Service:
+    def __init__(self, runtime: Runtime, stop: asyncio.Event) -> None:
+        runtime.db  # noqa: B018 - a damaged database is named before anything starts
+        self._runtime, self._stop = runtime, stop
+        self._loop = asyncio.get_running_loop()
+        self._bot = _bot(runtime)
+        self._delivery = Delivery(runtime, self._bot)
+        self._workers = Workers(runtime, on_done=self._task_done)
+
+    async def run(self, *, web: bool = False) -> None:
+        self._workers.start()
+        # The poller is first, so that it holds its lock when the first message's buttons are chosen.
+        taking = [asyncio.create_task(_kept_up(duty)) for duty in (self._poll, self._keep_beating)]
+        sending = asyncio.create_task(_kept_up(self._delivery.keep_sending))
+        ending = asyncio.create_task(self._console() if web else self._stopped())
+        tasks = [*taking, sending, ending, asyncio.create_task(self._stopped())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._stop.set()
+            for task in taking:
+                task.cancel()
+            await self._wind_down(sending, ending)
+            await asyncio.gather(*tasks, return_exceptions=True)
+        for task in done:
+            task.result()
+
+    async def _wind_down(self, sending: asyncio.Task[None], ending: asyncio.Task[None]) -> None:
+        with suppress(sqlite3.Error):  # the claims are freed with the process in any case
+            await in_thread(lambda: self._workers.stop(GRACE_SECONDS))
+        sending.cancel()
+        await asyncio.gather(
+            self._delivery.close(GRACE_SECONDS), asyncio.wait([ending], timeout=GRACE_SECONDS)
+        )
+        ending.cancel()
+
+    async def _stopped(self) -> None:
+        await self._stop.wait()
+
+    async def _console(self) -> None:
+        await import_module("gateway.web").run(self._runtime, wake=self._workers.wake, stop=self._stop)
+
+    def _task_done(self) -> None:
+        with suppress(RuntimeError):  # a worker may outlive the loop
+            self._loop.call_soon_threadsafe(self._delivery.wake)
+
+    def _wake(self) -> None:
+        self._workers.wake()
+        self._delivery.wake()
+
+    async def _poll(self) -> None:
+        if not self._bot:
+            log.info("TELEGRAM_BOT_TOKEN is not set: watches and jobs run, and report here.")
+            return await self._stopped()
+        from gateway.telegram.poller import Poller
+
+        await Poller(self._runtime, self._bot, on_stored=self._wake).run()
+
+    async def _keep_beating(self) -> None:
+        due = asyncio.Event()
+        scheduler = _every_minute(self._runtime, due)
+        try:
+            while True:
+                await in_thread(lambda: tick.beat(self._runtime))
+                self._wake()
+                await in_thread(self._ping)
+                # APScheduler goes by the wall clock, and falls silent for as long as that is set back.
+                await pause(due, BEAT_SECONDS + 1)
+        finally:
+            scheduler.shutdown(wait=False)
+
+    def _ping(self) -> None:
+        if ping.all_well(self._runtime):
+            ping.ping(self._runtime)
+
+
+def _bot(runtime: Runtime) -> "Bot | None":
+    if not runtime.settings.telegram_bot_token:
+        return None
+    from gateway.telegram.bot import connect
+
+    return connect(runtime.settings)
+
+
+def _every_minute(runtime: Runtime, due: asyncio.Event) -> AsyncIOScheduler:
+    """Set `due` just after the top of each minute on the family's clock, however late the loop gets to it."""
+
+    async def ring() -> None:
+        due.set()
+
+    now = runtime.clock.now()
+    first = datetime.now(UTC) + timedelta(seconds=60.05 - now.second - now.microsecond / 1e6)
+    scheduler = AsyncIOScheduler(timezone=UTC)
+    trigger = IntervalTrigger(seconds=BEAT_SECONDS, start_date=first, timezone=UTC)
+    scheduler.add_job(ring, trigger, misfire_grace_time=None, coalesce=True)
+    scheduler.start()
+    return scheduler
+
+
+async def _kept_up(duty: Duty) -> None:
+    """Start a duty again after any error, except one of the database's that waiting cannot mend."""
+    while True:
+        try:
+            return await duty()
+        except Exception as error:
+            if getattr(error, "sqlite_errorname", "").startswith(LASTING_FAULTS):
+                raise
+            log.exception("Starting again after an error: %r", error)
+            await asyncio.sleep(RESTART_SECONDS)

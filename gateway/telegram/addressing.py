@@ -1,0 +1,34 @@
+"""Whether a text is meant for this bot, and what it asks. To Telegram, `/查` is no command but plain text."""
+
+import re
+from dataclasses import dataclass
+
+COMMAND = re.compile(
+    r"""[/／]\s*
+    (?P<name> 查(?:询|詢|一下)? | [a-z][a-z0-9_]*+(?![/.]) )
+    (?: [@＠](?P<bot>[a-z0-9_]+) )?
+    [\s:：,，]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+
+
+@dataclass(frozen=True)
+class Words:
+    command: str | None  # in lower case; every spelling of /查 that is Chinese reads "cha"
+    text: str
+    named: bool = False  # the bot was called by its @name
+
+
+def read(text: str, username: str) -> Words | None:
+    """None for a command to some other bot."""
+    mention = re.compile(rf"(?<![a-z0-9_])[@＠]{re.escape(username)}(?![a-z0-9_])[ :：,，]*", re.IGNORECASE)
+    text = text.strip().lstrip(INVISIBLE).strip()
+    if leading := mention.match(text):
+        text = text[leading.end() :].strip()
+    if not (command := COMMAND.match(text)):
+        return Words(None, mention.sub("", text).strip(), bool(leading or mention.search(text)))
+    if command["bot"] and command["bot"].lower() != username.lower():
+        return None
+    name = "cha" if command["name"].startswith("查") else command["name"].lower()
+    return Words(name, mention.sub("", text[command.end() :]).strip(), bool(leading or command["bot"]))

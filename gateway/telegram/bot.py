@@ -1,0 +1,86 @@
+"""The connection to the Bot API, and what its errors mean."""
+
+import asyncio
+import json
+import logging
+import warnings
+from collections.abc import Coroutine
+from datetime import timedelta
+from typing import Any, cast
+from urllib.parse import urlencode
+
+from telegram import Bot
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.request import HTTPXRequest
+from telegram.warnings import PTBDeprecationWarning
+
+from data.errors import UsageError
+from data.settings import Settings
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 25
+# Giving up on a message that Telegram has in fact accepted repeats it, so be slow to give up.
+ANSWER_SECONDS = 20
+WANTED_UPDATES = ("message", "callback_query", "my_chat_member")
+
+
+def connect(settings: Settings) -> Bot:
+    """Makes no call. `Bot.initialize` is never used: its error quotes the token."""
+    if not settings.telegram_bot_token:
+        raise UsageError("TELEGRAM_BOT_TOKEN is not set.")
+    request = HTTPXRequest(read_timeout=ANSWER_SECONDS, write_timeout=ANSWER_SECONDS, connect_timeout=10)
+    token = settings.telegram_bot_token.get_secret_value()
+    return Bot(token, f"{settings.telegram_api_url}/bot", request=request, get_updates_request=request)
+
+
+async def disconnect(bot: Bot) -> None:
+    await bot.request.shutdown()
+
+
+async def fetch_updates(bot: Bot, offset: int | None) -> list[dict[str, Any]]:
+    """Unparsed, because `Bot.get_updates` fails a whole batch over one update that it cannot read."""
+    query = {"timeout": POLL_SECONDS, "allowed_updates": json.dumps(WANTED_UPDATES)}
+    url = f"{bot.base_url}/getUpdates?{urlencode(query if offset is None else query | {'offset': offset})}"
+    return cast(list[dict[str, Any]], await bot.request.post(url, read_timeout=POLL_SECONDS + 10))
+
+
+def seconds_asked(error: RetryAfter) -> float:
+    # The library is moving from seconds to a timedelta, and warns whoever reads the former.
+    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def explain(error: TelegramError) -> str:
+    """The cause, for whoever can mend it."""
+    if isinstance(error, InvalidToken):
+        return "Telegram refuses the bot token; check TELEGRAM_BOT_TOKEN against the one from @BotFather."
+    if isinstance(error, Conflict):
+        return (
+            "Another program is polling with the same bot token (409 Conflict) and takes some of the "
+            "questions; stop the second poller, or give it a bot of its own."
+        )
+    return f"Telegram cannot be reached: {error.message[:200]}"
+
+
+class Errands:
+    """Calls that nobody waits for and that may be lost, such as "typing…"."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[object]] = set()
+
+    def run(self, call: Coroutine[Any, Any, object]) -> None:
+        task = asyncio.create_task(call)
+        self._running.add(task)
+        task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Task[object]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.debug("A call to Telegram was lost: %s", error)
+
+    async def cancel(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
