@@ -48,7 +48,7 @@ class Offer:
 
 
 class Fares:
-    """`history` is one price a day, oldest first, ending yesterday. `currency` overrides the one asked for."""
+    """`history` is one price a day, oldest first, ending yesterday. `currency` overrides the query's."""
 
     def __init__(self, *offers, history=(), typical=None, currency=None):
         self.offers = [offer if isinstance(offer, Offer) else Offer(offer) for offer in offers]

@@ -1,0 +1,111 @@
+"""Made-up fares on made-up airlines, for the demo. The same trip on the same day always costs the same."""
+
+import math
+import random
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from data.fares import Flight, Quote
+from data.trip import Cabin, Trip
+from skills.flights.sources.google import booking_url
+
+HISTORY_DAYS = 60
+CABIN_FACTORS: dict[Cabin, float] = {"economy": 1, "premium_economy": 1.7, "business": 3.4, "first": 5.5}
+WEEKDAY_FACTORS = (1, 0.93, 0.94, 1, 1.1, 1.06, 1.08)
+# Not exchange rates: only enough to give a fare the right number of digits. Other currencies count as 1.
+UNITS_A_DOLLAR = {
+    "AUD": 1.5, "CAD": 1.4, "CNY": 7, "GBP": 0.8, "HKD": 8, "IDR": 16_000, "INR": 85, "JPY": 150, "KRW": 1400,
+    "MOP": 8, "MYR": 4.5, "NZD": 1.7, "PHP": 58, "SGD": 1.3, "THB": 34, "TWD": 32, "VND": 25_000,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Service:
+    airline: str
+    code: str  # two digits, which IATA gives to no airline
+    departs: time
+    markup: float
+    layovers: tuple[int, ...] = ()
+
+
+SERVICES = (
+    Service("Sample Air", "00", time(6, 40), 1, layovers=(135,)),
+    Service("Example Airways", "01", time(9, 25), 1.18),
+    Service("Demo Jet", "02", time(13, 10), 1.27, layovers=(80,)),
+    Service("Example Airways", "01", time(18, 50), 1.42),
+)
+
+
+class Sample:
+    name = "sample"
+
+    def fetch(self, trip: Trip, currency: str, now: datetime) -> Quote:
+        today = now.date()
+        services = [service for service in SERVICES if not (trip.nonstop and service.layovers)]
+        usual = usual_fare(trip, currency)
+
+        def price(service: Service, day: date) -> Decimal:
+            return whole(usual * service.markup * drift(trip, day))
+
+        cheapest = services[0]
+        past = (today - timedelta(ago) for ago in range(HISTORY_DAYS, 0, -1))
+        return Quote(
+            source=self.name,
+            url=booking_url(trip, currency),
+            checked_at=now,
+            currency=currency,
+            flights=tuple(flight(trip, service, price(service, today)) for service in services),
+            typical=(whole(usual * cheapest.markup * 0.9), whole(usual * cheapest.markup * 1.15)),
+            history=tuple((day, price(cheapest, day)) for day in past),
+        )
+
+    def close(self) -> None:
+        """Nothing is ever opened."""
+
+
+def flight(trip: Trip, service: Service, price: Decimal) -> Flight:
+    departs = datetime.combine(trip.depart_from, service.departs)
+    minutes = flying_minutes(trip) + sum(wait + 45 for wait in service.layovers)
+    return Flight(
+        price=price,
+        airlines=(service.airline,),
+        airline_codes=(service.code,) * (len(service.layovers) + 1),
+        origin=trip.origins[0],
+        destination=trip.destinations[0],
+        departs=departs,
+        arrives=departs + timedelta(minutes=minutes),
+        minutes=minutes,
+        layovers=service.layovers,
+    )
+
+
+def flying_minutes(trip: Trip) -> int:
+    return 240 + 5 * round(36 * chance(*sorted([trip.origins[0], trip.destinations[0]])))
+
+
+def usual_fare(trip: Trip, currency: str) -> float:
+    one_seat = (
+        (40 + 0.45 * flying_minutes(trip)) * CABIN_FACTORS[trip.cabin] * (1.8 if trip.return_date else 1)
+    )
+    seats = trip.adults + 0.85 * trip.children + 0.1 * trip.infants
+    day = WEEKDAY_FACTORS[trip.depart_from.weekday()] * (0.95 + 0.1 * chance(trip.depart_from))
+    return one_seat * seats * day * UNITS_A_DOLLAR.get(currency, 1)
+
+
+def drift(trip: Trip, day: date) -> float:
+    """A slow wave, a little daily noise, and a climb through the last weeks."""
+    departure = (trip.origins[0], trip.destinations[0], trip.depart_from)
+    days_left = max((trip.depart_from - day).days, 0)
+    wave = 0.09 * math.sin(math.tau * (days_left / 41 + chance(*departure)))
+    noise = 0.03 * (chance(*departure, day) - 0.5)
+    return 1 + wave + noise + 0.6 * math.exp(-days_left / 12)
+
+
+def chance(*seed: object) -> float:
+    """A number from 0 to 1 that depends on the seed alone."""
+    return random.Random(" ".join(map(str, seed))).random()
+
+
+def whole(price: float) -> Decimal:
+    return Decimal(round(price))
