@@ -1,7 +1,7 @@
 """Buy or wait: the one policy behind the rules planner's verdict, the news test and `backtest`.
 
-Buying is a stopping problem. Each day has a ceiling: the trip's usual price, less a discount that is steep
-at first and shrinks as the watch goes on and the flight nears. Buy at or under it, or at the deadline.
+Buying is a stopping problem. Each day has a ceiling: what the trip tends to cost, less a discount that is
+steep at first and shrinks as the watch goes on and the flight nears. Buy at or under it, or at the deadline.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,16 +19,16 @@ Why = Literal[
     "little_history",  # unsure: under a week of prices, and there is still time
     "deadline",  # buy: three weeks or less to go, and fares mostly climb from here
     "cheap",  # buy: clearly under this trip's usual price
-    "fair",  # buy: about its usual price, and after weeks of prices a big drop is not worth waiting for
+    "fair",  # buy: about its usual price, and a drop is no longer worth the risk of a rise
     "not_cheap",  # wait: not low enough yet, and there is time for a drop
 ]
 
 DEADLINE_DAYS = 21
 MEMORY = 60  # how many of the latest prices count
 HORIZON_DAYS = 90  # the fares behind the weights barely reach further, so any more days count as this many
-MOST_DISCOUNT = 0.30
-LEAST_DISCOUNT = -0.05  # in the last two months, a little over the usual price will do
-EARLY_DAYS, LEAST_EARLY_DISCOUNT = 60, 0.03  # before them, a price that has not moved is no reason to buy
+MOST_DISCOUNT = 0.4
+# The ceiling's own ceiling, against the median. Months out, a price that has not moved is no reason to buy.
+EARLY_DAYS, HIGHEST_EARLY, HIGHEST_LATE = 60, 0.97, 1.05
 HOLD_DAYS, HOLD_RISE = 7, 0.03  # a "buy" stands through a week of small rises, so that it does not flap
 CLEARLY_CHEAP = Decimal("0.95")
 
@@ -40,10 +40,14 @@ class Weights:
     discount: float  # asked for to begin with
     per_week_left: float  # more, for each week until the deadline
     per_week_watched: float  # less, for each seven prices seen
-    anchor: float  # how far "usual" leans from the median toward the oldest price remembered
+    toward_high: float  # a fare that has been dear can be dear again, so settle for more
+    toward_low: float  # one that has been cheap can be cheap again, so hold out for less
 
 
-WEIGHTS = Weights(discount=0.25, per_week_left=0.05, per_week_watched=0.07, anchor=0.25)  # scripts/fit_policy.py
+# Fitted by scripts/fit_policy.py. The simple rule is a discount of 0.1 and nothing else.
+WEIGHTS = Weights(
+    discount=0.1, per_week_left=0.035, per_week_watched=0.0175, toward_high=0.5, toward_low=0.25
+)
 
 
 class Advice(Record):
@@ -67,7 +71,7 @@ def advise(prices: Mapping[date, Decimal], today: date, departs: date) -> Advice
     target = _round_down(ceiling)
     if price > ceiling:
         return Advice(verdict="wait", why="not_cheap", target=target, decide_by=deadline)
-    why: Why = "cheap" if price <= median(seen) * CLEARLY_CHEAP else "fair"
+    why: Why = "cheap" if price <= median(seen[-MEMORY:]) * CLEARLY_CHEAP else "fair"
     return Advice(verdict="buy", why=why, target=target, decide_by=deadline)
 
 
@@ -83,17 +87,17 @@ def _held_ceiling(days: Sequence[date], seen: Sequence[Decimal], departs: date) 
 
 def _ceiling(earlier: Sequence[Decimal], days_left: int) -> Decimal:
     """The most worth paying, given the prices of earlier days."""
-    remembered = earlier[-MEMORY:]
-    middle = median(remembered)
-    lean = float(remembered[0] / middle) ** WEIGHTS.anchor
-    return _times(middle, lean * (1 - _discount(len(remembered), days_left)))
+    ranked = sorted(earlier[-MEMORY:])
+    usual, low, high = median(ranked), ranked[0], ranked[-2:][0]  # the highest of all may be one odd day
+    lean = float(high / usual) ** WEIGHTS.toward_high * float(low / usual) ** WEIGHTS.toward_low
+    highest = HIGHEST_EARLY if days_left > EARLY_DAYS else HIGHEST_LATE
+    return _times(usual, min(lean * (1 - _discount(len(ranked), days_left)), highest))
 
 
 def _discount(prices_seen: int, days_left: int) -> float:
     weeks_left = (min(days_left, HORIZON_DAYS) - DEADLINE_DAYS) / 7
     asked = WEIGHTS.discount + WEIGHTS.per_week_left * weeks_left - WEIGHTS.per_week_watched * prices_seen / 7
-    least = LEAST_EARLY_DISCOUNT if days_left > EARLY_DAYS else LEAST_DISCOUNT
-    return min(max(asked, least), MOST_DISCOUNT)
+    return min(asked, MOST_DISCOUNT)
 
 
 def _times(price: Decimal, factor: float) -> Decimal:
