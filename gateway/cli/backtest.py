@@ -60,9 +60,9 @@ def _print_report(report: Report) -> None:
         _print_result(result)
     if left_out := sum(not purchase.scored for purchase in report.purchases):
         print(
-            f"Not scored: {left_out:,} of {len(report.purchases):,} trips. A trip needs {FEWEST_PRICES} prices,"
-            f" from at least {STARTS_BY} days out to within {ENDS_WITHIN} days of departure."
-            " Add --unfinished to score them all."
+            f"Not scored: {left_out:,} of {len(report.purchases):,} trips."
+            f" A trip needs {FEWEST_PRICES} prices, from at least {STARTS_BY} days out to within"
+            f" {ENDS_WITHIN} days of departure. Add --unfinished to score them all."
         )
 
 

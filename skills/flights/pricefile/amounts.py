@@ -24,9 +24,26 @@ SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
 }
 HIGHEST = 10**12
 NICKNAMES = {
-    **{"S$": "SGD", "SG$": "SGD", "新元": "SGD", "新币": "SGD", "RM": "MYR", "马币": "MYR", "令吉": "MYR"},
-    **{"RMB": "CNY", "港币": "HKD", "台币": "TWD", "澳元": "AUD", "澳币": "AUD", "加元": "CAD"},
-    **{"US$": "USD", "美金": "USD", "AU$": "AUD", "฿": "THB", "RP": "IDR", "円": "JPY", "纽币": "NZD"},
+    "S$": "SGD",
+    "SG$": "SGD",
+    "新元": "SGD",
+    "新币": "SGD",
+    "RM": "MYR",
+    "马币": "MYR",
+    "令吉": "MYR",
+    "RMB": "CNY",
+    "港币": "HKD",
+    "台币": "TWD",
+    "澳元": "AUD",
+    "澳币": "AUD",
+    "加元": "CAD",
+    "US$": "USD",
+    "美金": "USD",
+    "AU$": "AUD",
+    "฿": "THB",
+    "RP": "IDR",
+    "円": "JPY",
+    "纽币": "NZD",
 }
 SHARED_SIGNS = frozenset({"", "$", "¥", "元", "块", "KR", "RS", "RS."})  # each is more than one currency
 

@@ -12,7 +12,8 @@ from data.hanzi import fold
 # Each column's other names, as `_plain` spells them. The order is the order of an export.
 COLUMNS = {
     "origin": "from departureairport departurecity originairport 出发地 出发城市 出发机场 始发地 起点",
-    "destination": "to dest arrivalairport arrivalcity destinationairport 目的地 到达地 到达城市 到达机场 终点",
+    "destination": "to dest arrivalairport arrivalcity destinationairport "
+    "目的地 到达地 到达城市 到达机场 终点",
     "depart_date": "departuredate depart departure departs flightdate traveldate outbounddate "
     "出发日期 出发日 去程日期 起飞日期 航班日期",
     "return_date": "return returns inbounddate 返程日期 回程日期 返回日期 返程 回程",
@@ -58,13 +59,12 @@ class Table:
         return note[1].strip() if note else ""
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's first line and its cells by column, passing over empty rows and repeats of the header."""
+        """Each row's first line and its cells by column. Empty rows, comments and headers are skipped."""
         for line, cells in _records(self.text, self.separator, skip=self.header_line):
             if not any(cells) or tuple(cells) == self.headings or cells[0].startswith("#"):
                 continue
             if any(cells[len(self.headings) :]):
-                problem = f"has more cells than the header. Put quotes around a value with {self.separator!r} in it."
-                raise BadLine(line, problem)
+                raise BadLine(line, f"has more cells than the header. Quote values with {self.separator!r}.")
             cells += [""] * (len(self.headings) - len(cells))
             row = {column: cells[position] for column, position in self.positions.items()}
             if any(len(cell) > LONGEST_CELL for cell in row.values()):
@@ -113,7 +113,7 @@ def _clean(cell: str) -> str:
 
 
 def _records(text: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    # A space may pad a closing quote. A quote that never closes must fail, or it would swallow the rows after it.
+    # A space may pad a closing quote. One that never closes must fail, or it would swallow later rows.
     padding = re.compile(f'(?<=[^"{re.escape(separator)}]") +(?={re.escape(separator)}|$)')
     lines = (
         padding.sub("", line) if '" ' in line else line for line in islice(io.StringIO(text), skip, None)
