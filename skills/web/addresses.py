@@ -44,6 +44,6 @@ def checked(host: str, resolve: Resolver, *, allowed: bool) -> list[str]:
     addresses = [spelled] if spelled else [ip_address(found) for found in resolve(host)]
     if not allowed and not all(map(is_public, addresses)):
         raise FareclawError(
-            f"{host} is not a public address. The owner can allow it in FARECLAW_FETCH_ALLOW."
+            "That leads to an address that is not public. The owner can allow a host in FARECLAW_FETCH_ALLOW."
         )
     return [str(address) for address in dict.fromkeys(addresses)]

@@ -38,5 +38,8 @@ def _declared(pattern: re.Pattern[str], text: str) -> list[str]:
 def _guess(body: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # A few words may be anything, and here they are most likely Chinese.
+    if len(body) < 200 and "\ufffd" not in body.decode("gb2312", "replace"):
+        return "gb18030"
     best = from_bytes(body, cp_isolation=GUESSES).best()
     return best.encoding if best else "utf-8"

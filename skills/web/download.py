@@ -1,5 +1,9 @@
-"""One GET, within limits on address, time, size and redirects. No proxy, cookie or credential is used."""
+"""One GET, within limits on address, time, size and redirects. No proxy, cookie or credential is used.
 
+An error does not mark the run as having read a page, so none quotes the server, or where it redirected to.
+"""
+
+import socket
 import time
 import zlib
 from collections.abc import Iterable
@@ -54,9 +58,13 @@ class Downloader:
 
 
 def _cause(error: Exception) -> str:
-    # A protocol error quotes the server, and an error's text is not marked as untrusted.
-    broken = isinstance(error, httpcore.ProtocolError | zlib.error)
-    return "its answer was broken or cut short" if broken else str(error)
+    if isinstance(error, httpcore.ProtocolError | zlib.error):
+        return "the answer was broken or cut short"
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "the name was not found"
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return "the certificate cannot be trusted"
+    return "the connection failed"
 
 
 def _follow(pool: httpcore.ConnectionPool, url: httpx.URL) -> Download:

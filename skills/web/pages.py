@@ -1,15 +1,23 @@
-"""A download as text for the model: a page as Markdown, JSON and text as they are."""
+"""A download as text for the model: a page as Markdown, a PDF's words, JSON and text as they are."""
 
 import re
+import tempfile
+import time
+from pathlib import Path
 
 from data.errors import FareclawError
-from skills.web import charsets
+from memory.access import Place
+from memory.knowledge import readers
+from skills.web import charsets, markdown
 from skills.web.download import Download
 
+SECONDS = 10
 LOOKS_LIKE_HTML = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
 
 
 def text_of(download: Download) -> str:
+    if download.body.startswith(b"%PDF-"):
+        return _pdf(download.body)
     kind = download.content_type.partition(";")[0].strip().lower()
     if kind.startswith(("image/", "audio/", "video/", "font/")):
         raise FareclawError("That is a picture, a recording or a font, not text.")
@@ -17,12 +25,12 @@ def text_of(download: Download) -> str:
     if "\0" in text[:1000]:
         raise FareclawError("That is a binary file, not text.")
     if "html" in kind or (kind != "text/plain" and LOOKS_LIKE_HTML.match(text)):
-        return _markdown(text, str(download.url))
+        return markdown.convert(text, str(download.url), time.monotonic() + SECONDS)
     return text
 
 
-def _markdown(html: str, url: str) -> str:
-    import trafilatura
-
-    found = trafilatura.extract(html, url=url, output_format="markdown", include_links=True)
-    return found or trafilatura.html2txt(html)
+def _pdf(body: bytes) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "download.pdf")
+        file.write_bytes(body)
+        return readers.read(Place(file.name, file, editable=False))

@@ -30,11 +30,11 @@ def parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
             raise FareclawError("Only http:// and https:// URLs with a host can be fetched.")
         if url.userinfo:
             raise FareclawError("A URL with a user name or password is not fetched.")
-        if url.port is not None and not 0 < url.port < 65536:
-            raise ValueError("no such port")
+        if (url.port or 0) not in range(65536):
+            raise ValueError
         return url.copy_with(raw_path=url.raw_path, fragment=None)
-    except (httpx.InvalidURL, ValueError) as error:
-        raise FareclawError(f"That is not a valid URL: {error}") from None
+    except (httpx.InvalidURL, ValueError):
+        raise FareclawError("The URL is not valid: check its host and port.") from None
 
 
 def readable(texts: list[str]) -> set[httpx.URL]:
