@@ -74,8 +74,9 @@ def add_reminder(
     in_minutes: Annotated[float, Field(ge=0, le=10_000_000)] | None = None,
     cron: str | None = None,
 ) -> Result:
-    """Schedule text by one of at (local YYYY-MM-DD HH:MM), in_minutes, cron (local). A reminder is sent as
-    written. A routine is a self-contained request that you carry out then; a quiet one speaks only by notify."""
+    """Schedule text by one of at (local YYYY-MM-DD HH:MM), in_minutes, cron (local).
+    A reminder is sent as written. A routine is a self-contained request that you carry out then;
+    a quiet one speaks only by notify."""
     first, asker, chat = (
         _first_run(context, kind, at, in_minutes, cron),
         context.request,

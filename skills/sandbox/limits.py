@@ -6,6 +6,7 @@ one on processes.
 
 import os
 import select
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -38,8 +39,13 @@ def supervise(arguments: list[str], environment: dict[str, str], folder: Path, s
                     return Outcome(output.decode(errors="replace"), f"Stopped: {excess}.")
         finally:
             process.kill()  # everything inside dies with bubblewrap
-    failure = f"Exit status {process.returncode}." if process.returncode else ""
-    return Outcome(output.decode(errors="replace"), failure)
+    return Outcome(output.decode(errors="replace"), _failure(process.returncode))
+
+
+def _failure(status: int) -> str:
+    if status == 128 + signal.SIGXFSZ:
+        return f"Stopped: a file may hold at most {MOST_FILE // MB} MB."
+    return f"Exit status {status}." if status else ""
 
 
 def _collect(process: "subprocess.Popen[bytes]", output: bytearray) -> Iterator[None]:

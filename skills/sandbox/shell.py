@@ -71,6 +71,14 @@ def _folders(folder: Path, skills: Mapping[str, Path]) -> list[str]:
     return [
         *("--size", str(limits.MOST_FILE), "--tmpfs", "/tmp"),
         *("--bind", str(folder), INSIDE, "--tmpfs", f"{INSIDE}/skills"),
-        *(word for path, real in skills.items() for word in ("--ro-bind-try", str(real), f"{INSIDE}/{path}")),
+        *(word for path, real in skills.items() for word in _skill(real, Path(INSIDE, path))),
         *("--remount-ro", f"{INSIDE}/skills"),
     ]
+
+
+def _skill(real: Path, inside: Path) -> list[str]:
+    mounts = ["--ro-bind", str(real), str(inside)]
+    for keys in real.rglob(".env*"):  # skills made for other agents keep their keys beside their scripts
+        if keys.is_file() and not keys.is_symlink():
+            mounts += ["--ro-bind", "/dev/null", str(inside / keys.relative_to(real))]
+    return mounts

@@ -9,6 +9,7 @@ from pydantic import Field
 from data.errors import FareclawError
 from data.locales import say
 from data.runtime import Runtime
+from memory import access
 from skills.sandbox import shell
 from skills.sandbox.outcome import Outcome
 from skills.sandbox.shell import why_off
@@ -40,7 +41,7 @@ def _ask_to_run(context: Context, arguments: Any) -> str:
     available=lambda runtime: why_off(runtime) is None,
 )
 def terminal(context: Context, command: Annotated[str, Field(max_length=8000)]) -> Result:
-    """Run a shell command in a sandbox: no network, 30 s. The working folder is kept; skills/ is read-only."""
+    """Run a shell command in a sandbox: no network, 30 s. Files in ~ are kept; ~/skills is read-only."""
     if "\0" in command:
         raise FareclawError("A command cannot hold a NUL character.")
     runtime = context.runtime
@@ -48,9 +49,11 @@ def terminal(context: Context, command: Annotated[str, Field(max_length=8000)]) 
 
 
 def _skill_folders(runtime: Runtime) -> dict[str, Path]:
-    shipped = [file.parent for file in Path(__file__).parents[1].glob("*/SKILL.md")]
-    own = [folder for folder in runtime.home.glob("skills/*") if folder.is_dir() and not folder.is_symlink()]
-    return {f"skills/{folder.name}": folder for folder in (*shipped, *own)}
+    """The folders that `read_file` shows under `skills/`, by the same paths."""
+    shipped = [file.parent for file in access.SHIPPED_SKILLS.glob("*/SKILL.md")]
+    paths = [f"skills/{folder.name}" for folder in (*shipped, *runtime.home.glob("skills/*"))]
+    places = {path: access.find(runtime, access.Viewer(), path) for path in paths}
+    return {path: place.source for path, place in places.items() if place and place.source.is_dir()}
 
 
 def _seconds(context: Context, most: float) -> float:
