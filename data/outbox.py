@@ -55,9 +55,9 @@ def due(runtime: Runtime) -> list[Parcel]:
 
 
 def held(runtime: Runtime) -> list[Parcel]:
-    """The messages that were put off and wait for their time, soonest first."""
+    """The messages that were put off and wait for their time."""
     now = runtime.clock.now()
-    sql = "SELECT * FROM outbox WHERE state = 'waiting' AND not_before > ? AND changed_at <= ? ORDER BY not_before"
+    sql = "SELECT * FROM outbox WHERE state = 'waiting' AND not_before > ? AND changed_at <= ?"
     return [Parcel(**row) for row in runtime.db.rows(sql, now, now + SET_BACK)]
 
 
@@ -102,6 +102,7 @@ def part_sent(runtime: Runtime, parcel: Parcel, remote_id: str = "", *, last: bo
         parts_sent=parcel.parts_sent + 1,
         remote_id=remote_id,
         tries=0,
+        not_before=None,
         error=None,
     )
 
@@ -118,7 +119,8 @@ def back_off(runtime: Runtime, parcel: Parcel, error: str, longest: float = 60) 
 
 def hold(runtime: Runtime, parcel: Parcel, seconds: float) -> None:
     """Wait out a rate limit, which is not a failure."""
-    _change(runtime, parcel, not_before=runtime.clock.now() + timedelta(seconds=seconds))
+    until = runtime.clock.now() + timedelta(seconds=seconds)
+    _change(runtime, parcel, not_before=until, error="Waiting for the channel's rate limit.")
 
 
 def set_aside(runtime: Runtime, parcel: Parcel, error: str) -> None:

@@ -3,6 +3,7 @@
 import logging
 from datetime import timedelta
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from data import chats, faults, outbox
 from data.message import Message
@@ -11,6 +12,9 @@ from data.runtime import Runtime
 from gateway import notices
 from gateway.waiting import in_thread
 
+if TYPE_CHECKING:
+    from apprise import Apprise
+
 FAULT = "channel:push"
 LONGEST_PAUSE = 900
 # Apprise does not tell an outage from a refusal, so time decides.
@@ -18,9 +22,9 @@ TRIES_FOR = timedelta(days=1)
 
 
 async def send(runtime: Runtime, parcel: Parcel) -> None:
-    if not (url := chats.push_urls(runtime).get(parcel.chat)):
+    if parcel.chat not in chats.push_targets(runtime):
         notices.set_aside(runtime, parcel, "Its URL is no longer in FARECLAW_PUSH_URLS.")
-    elif problem := await in_thread(lambda: _push(url, parcel.message)):
+    elif problem := await in_thread(lambda: _push(runtime, parcel.chat, parcel.message)):
         faults.broke(runtime, FAULT, f"{parcel.chat}: {problem}")
         if parcel.tries and runtime.clock.now() - parcel.created_at > TRIES_FOR:
             notices.set_aside(runtime, parcel, problem)
@@ -32,18 +36,22 @@ async def send(runtime: Runtime, parcel: Parcel) -> None:
             faults.works(runtime, FAULT)
 
 
-def _push(url: str, message: Message) -> str | None:
+def _services(runtime: Runtime) -> "dict[str, Apprise]":
+    """Made together, because Apprise loads its plugins on first use and a second thread would miss them."""
+    from apprise import Apprise
+
+    logging.getLogger("apprise").disabled = True  # its lines quote pieces of the secret URL
+    return {chat: Apprise(url) for chat, url in chats.push_urls(runtime).items()}
+
+
+def _push(runtime: Runtime, chat: str, message: Message) -> str | None:
     """What went wrong, if anything did."""
     if not find_spec("apprise"):
         return "Apprise is not installed; install Fareclaw with its `push` extra."
-    from apprise import Apprise, NotifyFormat
-
-    logging.getLogger("apprise").disabled = True  # its lines quote pieces of the secret URL
-    service = Apprise()
-    if not service.add(url):
+    if not (service := runtime.shared(_services)[chat]):
         return "Apprise does not understand this URL in FARECLAW_PUSH_URLS."
     links = [f"{button.label}: {button.url}" for row in message.buttons for button in row if button.url]
     body = "\n".join([message.whole_text, *links])
-    body_format = NotifyFormat.MARKDOWN if message.markdown else NotifyFormat.TEXT
+    body_format = "markdown" if message.markdown else "text"
     sent = service.notify(body, title="Fareclaw", body_format=body_format)
     return None if sent else "The push service could not be reached, or refused the message."

@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import os
+import re
 import signal
 import sqlite3
+import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -30,7 +33,8 @@ Duty = Callable[[], Awaitable[None]]
 BEAT_SECONDS = 60
 RESTART_SECONDS = 3
 GRACE_SECONDS = 2  # on the way out: once for the workers, once for a message under way
-LASTING_FAULTS = tuple(f"SQLITE_{name}" for name in ["CORRUPT", "NOTADB", "FULL", "IOERR", "READONLY", "CANTOPEN"])
+LAST_SECOND = 6
+LASTING_FAULT = re.compile("SQLITE_(CORRUPT|NOTADB|FULL|IOERR|READONLY|CANTOPEN)")
 
 
 def serve(runtime: Runtime, *, web: bool = False) -> None:
@@ -42,11 +46,19 @@ def serve(runtime: Runtime, *, web: bool = False) -> None:
 
 async def _until_signalled(runtime: Runtime, web: bool) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def end() -> None:
+        stop.set()
+        # Python waits at exit for pooled threads, and a name look-up on a dead network hangs in one.
+        last_resort = threading.Timer(LAST_SECOND, os._exit, [0])
+        last_resort.daemon = True
+        last_resort.start()
+
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
-            loop.add_signal_handler(number, stop.set)
+            loop.add_signal_handler(number, end)
         except NotImplementedError:  # Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(end))
     await Service(runtime, stop).run(web=web)
 
 
@@ -103,7 +115,8 @@ class Service:
     async def _poll(self) -> None:
         if not self._bot:
             log.info("TELEGRAM_BOT_TOKEN is not set: watches and jobs run, and report here.")
-            return await self._stopped()
+            await self._stopped()
+            return
         from gateway.telegram.poller import Poller
 
         await Poller(self._runtime, self._bot, on_stored=self._wake).run()
@@ -155,7 +168,7 @@ async def _kept_up(duty: Duty) -> None:
         try:
             return await duty()
         except Exception as error:
-            if getattr(error, "sqlite_errorname", "").startswith(LASTING_FAULTS):
+            if LASTING_FAULT.match(getattr(error, "sqlite_errorname", "")):
                 raise
             log.exception("Starting again after an error: %r", error)
             await asyncio.sleep(RESTART_SECONDS)

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import warnings
 from collections.abc import Coroutine
 from datetime import timedelta
 from typing import Any, cast
@@ -12,7 +11,6 @@ from urllib.parse import urlencode
 from telegram import Bot
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
-from telegram.warnings import PTBDeprecationWarning
 
 from data.errors import UsageError
 from data.settings import Settings
@@ -26,16 +24,12 @@ WANTED_UPDATES = ("message", "callback_query", "my_chat_member")
 
 
 def connect(settings: Settings) -> Bot:
-    """Makes no call. `Bot.initialize` is never used: its error quotes the token."""
+    """Makes no call; `bot.request.shutdown()` closes it. Avoid `initialize`, whose error quotes the token."""
     if not settings.telegram_bot_token:
         raise UsageError("TELEGRAM_BOT_TOKEN is not set.")
     request = HTTPXRequest(read_timeout=ANSWER_SECONDS, write_timeout=ANSWER_SECONDS, connect_timeout=10)
     token = settings.telegram_bot_token.get_secret_value()
     return Bot(token, f"{settings.telegram_api_url}/bot", request=request, get_updates_request=request)
-
-
-async def disconnect(bot: Bot) -> None:
-    await bot.request.shutdown()
 
 
 async def fetch_updates(bot: Bot, offset: int | None) -> list[dict[str, Any]]:
@@ -46,10 +40,7 @@ async def fetch_updates(bot: Bot, offset: int | None) -> list[dict[str, Any]]:
 
 
 def seconds_asked(error: RetryAfter) -> float:
-    # The library is moving from seconds to a timedelta, and warns whoever reads the former.
-    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
-        wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+    return cast(timedelta, error.retry_after).total_seconds()
 
 
 def explain(error: TelegramError) -> str:
@@ -77,8 +68,8 @@ class Errands:
 
     def _ended(self, task: asyncio.Task[object]) -> None:
         self._running.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.debug("A call to Telegram was lost: %s", error)
+        if not task.cancelled() and (error := task.exception()) and not isinstance(error, TelegramError):
+            log.error("An errand failed", exc_info=error)
 
     async def cancel(self) -> None:
         for task in self._running:

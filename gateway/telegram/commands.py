@@ -12,7 +12,8 @@ from gateway.telegram import access, alerts
 from gateway.telegram.visit import Visit
 from heartbeat import inbox
 
-MENU = ("cha", "ask", "list", "alerts", "new", "help")
+ASK = {"zh": "cha", "en": "ask"}  # a menu takes Latin names only
+MENU = ("list", "alerts", "new", "help")
 OPEN_TO_STRANGERS = ("start", "join", "alerts")
 SLOW_DOWN_SECONDS = 60
 
@@ -21,7 +22,8 @@ async def register_menu(bot: Bot, usual: Language) -> None:
     """One menu for each language of Telegram's app, and the family's for any other."""
     menus: dict[str | None, Language] = {None: usual, "zh": "zh", "en": "en"}
     for app_language, language in menus.items():
-        entries = [BotCommand(name, say(f"telegram.menu_{name}", language)) for name in MENU]
+        entries = [BotCommand(ASK[language], say("telegram.menu_ask", language))]
+        entries += [BotCommand(name, say(f"telegram.menu_{name}", language)) for name in MENU]
         await bot.set_my_commands(entries, language_code=app_language)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 import time
 from collections.abc import Callable
 from typing import Any
@@ -89,9 +88,9 @@ class Poller:
     async def _take(self, update: dict[str, Any]) -> None:
         try:
             await self._reception.take(Update.de_json(update, self._bot))
-        except (sqlite3.DatabaseError, OSError):
-            raise  # not stored, so not acknowledged: Telegram keeps it
-        except Exception:
+        except Exception as error:
+            if _is_storage_fault(error):
+                raise  # not stored, so not acknowledged: Telegram keeps it
             log.exception("Skipped update %s, which could not be read", update.get("update_id"))
 
     def _worked(self) -> None:
@@ -116,3 +115,10 @@ class Poller:
         pause = min(FIRST_PAUSE * 2 ** min(self._failures, 10), LONGEST_PAUSE)
         self._failures += 1
         await asyncio.sleep(seconds_asked(error) if isinstance(error, RetryAfter) else pause)
+
+
+def _is_storage_fault(error: Exception) -> bool:
+    """As opposed to something about one update, which would fail again each time it came."""
+    cause = getattr(error, "sqlite_errorname", None)
+    about_the_update = ("SQLITE_ERROR", "SQLITE_CONSTRAINT", "SQLITE_TOOBIG", "SQLITE_MISMATCH")
+    return not cause.startswith(about_the_update) if cause else isinstance(error, OSError)
