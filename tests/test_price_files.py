@@ -143,6 +143,7 @@ def test_an_unclear_value_is_settled_by_the_file_or_an_option_never_a_guess(
         ({"observed_date": "2027-11-20"}, "after the flight left"),
         ({"observed_date": "2016-11-20"}, "two years"),
         ({"origin": "Atlantis Prime"}, "Atlantis Prime"),
+        ({"origin": "日本"}, "more than one place.*Tokyo"),
         ({"origin": "Perth"}, "the same"),
         ({"adults": "0"}, "needs an adult"),
         ({"children": "two"}, "number of people"),

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from data import places, textfile
+from data import places
 from data.errors import FareclawError, UsageError
 from data.locales import Language
 from data.runtime import Runtime
@@ -35,7 +35,7 @@ def export_prices(
     with started() as runtime:
         written = pricefile.write(prices.everything(runtime.db), sheet)
     if output:
-        textfile.write(output, sheet.getvalue())
+        output.write_bytes(sheet.getvalue().encode())
         print(f"Saved {_count(written)} to {output}.")
     else:
         sys.stdout.buffer.write(sheet.getvalue().encode())  # as bytes, or Windows would double the line ends

@@ -37,7 +37,9 @@ def airports(text: str) -> tuple[str, ...]:
     except Refusal as refusal:
         if CODES.fullmatch(text):  # old series name airports that have since closed
             return tuple(text.upper().split("/"))
-        raise BadCell(f"is not one known place; an airport code will do. {refusal}") from None
+        if refusal.key in ("places.ambiguous", "places.region"):
+            raise BadCell(f"is more than one place. {refusal}") from None
+        raise BadCell("is not a known place. Use its airport code.") from None
 
 
 def as_written(text: str) -> tuple[str, ...]:
