@@ -82,7 +82,7 @@ def test_a_full_file_takes_no_more_but_can_be_thinned(runtime):
 
 
 def test_forgetting_removes_one_entry_and_never_guesses(runtime):
-    file = write(runtime, MEMORY, "# 奶奶\n* 奶奶不坐红眼\n  因为睡不着\n- 奶奶吃素\n- 奶奶吃素菜包\n")
+    file = write(runtime, MEMORY, "# 奶奶\n* 奶奶不坐红眼\n  因为睡不着\n-\xa0奶奶吃素\n- 奶奶吃素菜包\n")
     with pytest.raises(Refusal, match="3 entries match"):
         forget.function(context(runtime), "奶奶")
     forget.function(context(runtime), "红眼")
