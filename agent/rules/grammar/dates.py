@@ -49,7 +49,10 @@ PARTS = {
     "下半个?月|2th half|2nd half": (16, 31),
     "第1个?周|头1周|1th week|1st week": (1, 7),
 }
-PART_ZH = "(?:份?的? ?月?(?P<part>[上中下]旬|[上下]半个?月|第1个?周(?![末一二三四五六日])|初|头|中(?!午|转)|底|末|尾)|份)?"
+PART_ZH = (
+    "(?:份?的? ?月?(?P<part>[上中下]旬|[上下]半个?月|第1个?周(?![末一二三四五六日])|"
+    "初|头|中(?!午|转)|底|末|尾)|份)?"
+)
 PART_EN = (
     f"(?:(?P<part>early|beginning|start|mid|middle|late|end|[12]{TH} half|1{TH} week)(?: of| in)?[ -]?)?"
 )
@@ -123,6 +126,12 @@ def named_month(match: Match, today: date) -> When | None:
     return yearly("window", in_year, year, match[0])
 
 
+def both_months(match: Match) -> str:
+    """3到4月 and 三四月 name two months."""
+    first, link, last = int(match[1]), match[2].strip(), int(match[3])
+    return f"{first}月{link or '到'}" if first <= 12 and (link or last == first + 1) else match[0]
+
+
 def weekday(match: Match, today: date) -> When:
     day = WEEKDAYS[match["day"][:3]]
     which = match["which"]
@@ -144,7 +153,8 @@ def mark_numeric(sheet: Sheet) -> None:
     today = sheet.today
     sheet.mark(
         lambda m: written_day(m, today),
-        both=r"(?P<year>20\d\d)(?:[-/.年] ?(?P<month>\d\d?)[-/.](?P<day>\d\d?)|(?P<month_>[01]\d)(?P<day_>\d\d))[日号]?",
+        both=r"(?P<year>20\d\d)(?:[-/.年] ?(?P<month>\d\d?)[-/.](?P<day>\d\d?)|"
+        r"(?P<month_>[01]\d)(?P<day_>\d\d))[日号]?",
     )
     pair = r"(?P<a>\d\d?)(?P<by>{})(?P<b>\d\d?)(?:(?P=by)(?P<year>20\d\d|[23]\d(?![/.]\d)))?(?P<zh>[日号])?"
 
@@ -167,13 +177,14 @@ def mark_calendar(sheet: Sheet) -> None:
     today = sheet.today
     sheet.mark(
         lambda m: written_day(m, today),
-        zh=YEAR
-        + r"(?P<month>\d\d?)月份?的? ?(?P<day>\d\d?)(?:[日号]|(?![天个月]|周(?![一二三四五六日天])|(?<= \d)晚))",
+        zh=YEAR + r"(?P<month>\d\d?)月份?的? ?(?P<day>\d\d?)"
+        r"(?:[日号]|(?![天个月]|周(?![一二三四五六日天])|(?<= \d)晚))",
         en=rf"(?:(?P<day>\d\d?){TH}?(?: of |[ -])?(?P<month>{MONTH})(?:-?(?P<short>[23]\d)(?![a-z]|-[a-z]))?"
         rf"|(?P<month_>{MONTH})\.? ?(?:the )?(?P<day_>\d\d?){TH}?(?! ?(?:day|night|week)s?\b))"
         r"(?:[, -]{0,2}(?P<year>20\d\d|(?:next|this|last)(?= year))(?: year)?)?",
     )
     sheet.mark(lambda m: fixed(Span.of(months_after(today, steps(m[1])))), zh="(下{1,3})个?月的?今天")
+    sheet.rewrite(both_months, zh=r"(?<![月/.-])(\d\d?)( |到|至|或者?|、|-|~)(?=(\d\d?)月)")
     sheet.mark(
         lambda m: named_month(m, today),
         zh=YEAR + r"(?P<month>\d\d?)月" + PART_ZH,
@@ -183,8 +194,8 @@ def mark_calendar(sheet: Sheet) -> None:
     sheet.mark(
         lambda m: fixed(part_of(month_start(today, steps(m["which"])), m["part"]), "window"),
         zh="(?P<which>下{1,3}|上|这|本|今|(?=月[初中底末尾]))个?月" + PART_ZH,
-        en=PART_EN
-        + "(?P<which>(?:the )?month after next|(?:this|(?:next ){0,2}next|last) month|(?<=of )(?:the )?month)",
+        en=PART_EN + "(?P<which>(?:the )?month after next|(?:this|(?:next ){0,2}next|last) month|"
+        "(?<=of )(?:the )?month)",
     )
 
 
@@ -200,6 +211,7 @@ def mark_relative(sheet: Sheet) -> None:
         zh=rf"(?<![月\d前后])(?:再?过|(?=.{{2,5}}后)){UNIT}(?:(?<!日)[之以]?后(?:的今天)?|(?<=过..))",
         en=rf"(?:in |(?=.{{5,12}} from (?:now|today))){UNIT}(?:'? time| from now| from today)?",
     )
+    sheet.mark(lambda m: fixed(Span.of(today + timedelta(7 * steps(m[1])))), zh="(下{1,3})个?周的?今天")
     sheet.mark(
         lambda m: fixed(Span.of(today + timedelta(NEAR_DAYS[m[2]] + m[1].count("大") + m[1].count("after")))),
         zh="(大{0,2})(前天|昨天|今天|明天|后天)",
@@ -221,7 +233,9 @@ def mark_relative(sheet: Sheet) -> None:
 def mark_bare_days(sheet: Sheet, expected: bool) -> None:
     """21号, "the 21st", and a plain number where only a day can stand."""
     sheet.mark(
-        lambda m: day_of_month(int(m[1]), m[0]), zh=r"(?<!第)(\d\d?)[号日]", en=rf"(?:the )?(\d\d?){TH}"
+        lambda m: day_of_month(int(m[1]), m[0]),
+        zh=r"(?<!第)(\d\d?)[号日]",
+        en=rf"(?:the |(?<!my )(?<!our ))(\d\d?){TH}(?! (?:time|trip|visit|week|day|birthday|anniversary))",
     )
 
     def read(match: Match) -> When | None:

@@ -57,8 +57,7 @@ class Draft(Record):
     def new_dates(cls, trip: Trip, language: Language) -> "Question":
         """Ask for other dates for `trip`. A reply with one date keeps the length of the stay."""
         question = say("grammar.new_dates", language)
-        draft = cls.of(trip).but(depart_from=None, depart_to=None, weekdays=())
-        return Question(question, draft.doubting("depart", question))
+        return Question(question, cls.of(trip).doubting("depart", question))
 
     @property
     def asked(self) -> Topic | None:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
-from agent.rules.grammar.sheet import Match, Sheet
+from agent.rules.grammar.sheet import Match, Sheet, ends, starts
 from agent.rules.grammar.when import YEAR, Span, When, one_day, unclear, year_of, yearly
 
 LUNAR_MONTHS = {"正": 1, "冬": 11, "腊": 12}
 
 
 def lunar(month: int, day: int, year: int) -> Span | None:
-    from borax.calendars.lunardate import LunarDate
+    from borax.calendars.lunardate import LunarDate  # type: ignore[import-untyped]
 
     try:
         return Span.of(LunarDate(year, month, day).to_solar_date())
@@ -27,7 +27,7 @@ def solar_term(name: str, year: int) -> Span:
 
 
 def easter(year: int) -> Span:
-    from dateutil.easter import easter
+    from dateutil.easter import easter  # type: ignore[import-untyped]
 
     return Span.of(easter(year))
 
@@ -68,9 +68,11 @@ SEASONS = f"春节|过年|农历新年|华人新年|国庆|{CNY}"
 
 def holiday(match: Match, today: date) -> When:
     name = match["name"]
-    find, offset = next(row[2:] for row in HOLIDAYS if re.fullmatch(row[name.isascii()], name))
-    day = match.groupdict().get("nth") or match.groupdict().get("day")
-    if re.fullmatch(SEASONS, name) and not (day or match["very"] or re.match(r"[前后]\d", after(match))):
+    find, offset = next((find, days) for zh, en, find, days in HOLIDAYS if re.fullmatch(f"{zh}|{en}", name))
+    day = match.groupdict().get("nth") or match["day"]
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    counted_from = starts(after, r"(?:前|后)\d") or ends(before, "days? (?:before|after)")
+    if re.fullmatch(SEASONS, name) and not (day or match["very"] or counted_from):
         return unclear("which_day", words=match[0])
 
     def in_year(year: int) -> Span | None:
@@ -78,10 +80,6 @@ def holiday(match: Match, today: date) -> When:
         return span and span.moved(offset + int(day or 1) - 1)
 
     return yearly("named", in_year, year_of(match["year"], today), match[0])
-
-
-def after(match: Match) -> str:
-    return match.string[match.end() :]
 
 
 def lunar_date(match: Match, today: date) -> When:
@@ -105,19 +103,24 @@ def bare_lunar_day(match: Match, today: date) -> When:
     return When("named", since)
 
 
-def mark_holidays(sheet: Sheet) -> None:
+def mark_lunar_dates(sheet: Sheet) -> None:
     today = sheet.today
-    if sheet.find(zh="初|农历|阴历|旧历|正月|腊月|冬月"):
-        sheet.mark(
-            lambda m: lunar_date(m, today),
-            zh=YEAR + r"(?:(?:农历|阴历|旧历|(?=\d\d?月初\d\d?(?![\d号日天晚周个])))(?P<month>\d\d?)月初?"
-            r"|(?:农历)?(?P<named>正|腊|冬)月初?|(?:春节|过年|农历|新年)? ?大?年初|(?:春节|过年|农历|新年) ?初)"
-            r"(?P<day>\d\d?)[日号]?",
-        )
-        sheet.mark(lambda m: bare_lunar_day(m, today), zh=r"(?<!月)初(10|\d)(?![天晚周个])")
-    zh, en = ("|".join(row[script] for row in HOLIDAYS) for script in (0, 1))
+    sheet.rewrite(lambda m: "腊月", zh=r"(?<![\d今明后去])年(?=2[3-9])")  # 年廿八
     sheet.mark(
-        lambda m: holiday(m, today),
+        lambda m: lunar_date(m, today),
+        zh=YEAR + r"(?:(?:农历|阴历|旧历|(?=\d\d?月初\d\d?(?![\d号日天晚周个])))(?P<month>\d\d?)月初?"
+        r"|(?:农历)?(?P<named>正|腊|冬)月初?|(?:春节|过年|农历|新年)? ?大?年初"
+        r"|(?:春节|过年|农历|新年) ?初)(?P<day>\d\d?)[日号]?",
+    )
+    sheet.mark(lambda m: bare_lunar_day(m, today), zh=r"(?<!月)初(10|\d)(?![天晚周个])")
+
+
+def mark_holidays(sheet: Sheet) -> None:
+    if sheet.find(zh=r"初\d|农历|阴历|旧历|正月|腊月|冬月|年2\d"):
+        mark_lunar_dates(sheet)
+    zh, en = "|".join(row[0] for row in HOLIDAYS), "|".join(row[1] for row in HOLIDAYS)
+    sheet.mark(
+        lambda m: holiday(m, sheet.today),
         zh=YEAR + rf"(?P<name>{zh})(?P<very> ?(?:那天|当天|当日|那日|第(?P<day>\d)天))?",
         en=rf"(?:(?P<nth>\d)(?:st|nd|rd|th) day of )?(?P<name>{en})"
         r"(?P<very> day(?: (?P<day>\d)(?! ?(?:day|night|week)))?)?(?: (?P<year>20\d\d))?",

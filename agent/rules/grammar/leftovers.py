@@ -1,4 +1,4 @@
-"""Whatever looks like a date, a number or a further stop, and was not understood, gets a question."""
+"""Whatever looks like a date or a number, and was not understood, gets a question."""
 
 import re
 
@@ -7,29 +7,31 @@ from agent.rules.grammar.sheet import Sheet
 from agent.rules.grammar.when import When
 
 DATE_LIKE = (
-    r"几[天晚周]|[上下本这每半个]周|周[一二三四五六日末]|[上下本这每半个几]月|[上中下]旬|年[底初中]|农历|[前后]几天|工作日|平日|[早晚]\d天",
+    "几[天晚周]|[上下本这每半个]周|周[一二三四五六日末]|[上下本这每半个几]月|[上中下]旬|年[底初中]|"
+    "农历|工作日|平日|最后",
     "weeks?|weekdays?|months?|(?:few|several|some) (?:days|nights)|earlier|later",
 )
 RETURN_LIKE = "回程|返程|回来|返回|再回|[后完前]回", "back|returning|until|till"
 NUMBER = r"\d[\d:./-]*(?:¤[a-z]*)? ?[^\W\d]{0,3}"
-HARMLESS = (
-    r"1(?:个|趟|次|家|下|点|起|共|定)|第1次|[a-z]{2}\d{2,4}",
-    r"(?:the|a|that|this|cheap|good) 1|1th|1$",
-)
+# An article, a flight number, or "first" and "one" as plain words.
+HARMLESS = r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|[a-z]{2}\d{2,4}", r"[12]th|(?<=[a-z] )1(?=$|[,?.!])"
+
+
+def lacks_return(sheet: Sheet, draft: Draft) -> bool:
+    """Whether the text speaks of coming back and gives no day for it. "Fly back to Penang" does not."""
+    if draft.return_date or draft.stay_nights is not None or draft.round_trip is False:
+        return False
+    found = sheet.marks(When) and not draft.doubts_about("return") and sheet.find(*RETURN_LIKE)
+    if not found:
+        return False
+    return not re.match(r"(?: to| home){0,2} ?[^\x00-\uffff]", found.string[found.end() :])  # a mark follows
 
 
 def read_leftovers(sheet: Sheet, draft: Draft) -> Draft:
-    spoke_of_dates = bool(sheet.marks(When))
-    has_return = draft.return_date or draft.stay_nights is not None
-    if (
-        spoke_of_dates
-        and not has_return
-        and draft.round_trip is not False
-        and not draft.doubts_about("return")
-        and sheet.find(*RETURN_LIKE)
-    ):
+    if lacks_return(sheet, draft):
         draft = draft.but(round_trip=True).doubting("return", sheet.say("when_back"))
-    sheet.take(*HARMLESS)
+    if re.search(r"\d", sheet.text):
+        sheet.take(*HARMLESS)
     found = re.search(NUMBER, sheet.lower) or sheet.find(*DATE_LIKE)
     if not found or draft.doubts_about("depart"):
         return draft

@@ -22,12 +22,13 @@ CURRENCIES = {
     "THB": "泰铢|baht",
     "KRW": "韩元",
 }
-SIGNS = (
-    "|".join(f"{code.lower()}|{names}" for code, names in CURRENCIES.items())
-    + r"|\$|¥|块钱?|元|dollars?|bucks"
+SIGNS = "|".join(f"{code.lower()}|{names}" for code, names in CURRENCIES.items())
+SIGNS += r"|\$|¥|块钱?|元|dollars?|bucks"
+# `tidy_amounts` has turned the currency into a tag after the number, which keeps this pattern small.
+AMOUNT = (
+    r"(?P<amount>\d{1,9}(?:\.\d\d?)?)(?P<currency>¤[a-z]{0,3})?"
+    r"(?!小时|[天晚岁次点号日月个位人周:/]| ?(?:h|hrs?|hours?|days?|nights?|stops?|[ap]m|kg)\b)"
 )
-# Only the number is compiled into each pattern: `tidy_amounts` has moved the currency into a tag after it.
-AMOUNT = r"(?P<amount>\d{1,9}(?:\.\d\d?)?)(?P<currency>¤[a-z]{0,3})?(?! ?(?:个?小时|[天晚岁次点号日月个位人周:/]|(?:h|hrs?|hours?|days?|nights?|stops?|[ap]m|kg)\b))"
 EACH = "每人|每位|人均|单人|1个?人(?=低于|不超)|每张", "per (?:person|pax|head|ticket|adult)|each|pp"
 
 
@@ -37,23 +38,26 @@ def currency_of(sign: str) -> str:
     )
 
 
+def in_full(match: Match) -> str:
+    """1.2k, and 1千2."""
+    power = 10000 if match[2] == "万" else 1000
+    return str(int(Decimal(match[1]) * power) + int(match[3] or 0) * power // 10)
+
+
+def tagged(match: Match) -> str:
+    number, sign = match[1] or match[4], match[2] or match[3]
+    is_holiday = sign == "cny" and (float(number) < 100 or re.fullmatch(r"cny 20\d\d", match[0]))
+    return match[0] if is_holiday else f"{number}¤{currency_of(sign).lower()} "
+
+
 def tidy_amounts(sheet: Sheet) -> None:
     """S$1,200 and 1.2k SGD both become 1200¤sgd."""
-    if not re.search(r"\d{3}|\d ?(?:k\b|千|万|块|元)|[$€£¥]", sheet.lower):
+    if not re.search(r"\d{3}|\d ?(?:k\b|千|万|块|元)|\$|€|£|¥", re.sub(r"20\d\d[-/.年]", "", sheet.lower)):
         return
-    sheet.rewrite(lambda m: m[0].replace(",", ""), both=r"\d{1,3}(?:,\d{3}){1,2}(?![-/.年]\d\d?[-/.月])")
-    sheet.rewrite(
-        lambda m: str(
-            int(Decimal(m[1]) * (10000 if m[2] == "万" else 1000))
-            + int(m[3] or 0) * (1000 if m[2] == "万" else 100)
-        ),
-        both=r"(?<![a-z])(\d{1,3}(?:\.\d\d?)?)(k|千|万)(\d(?![大小个位人月]))?",
-    )
+    sheet.rewrite(lambda m: m[0].replace(",", ""), both=r"\d{1,3}(?:,\d{3}){1,2}")
+    sheet.rewrite(in_full, both=r"(?<![a-z])(\d{1,3}(?:\.\d\d?)?)(k|千|万)(\d(?![大小个位人月]))?")
     number = r"\d{1,9}(?:\.\d\d?)?"
-    sheet.rewrite(
-        lambda m: f"{m[1] or m[4]}¤{currency_of(m[2] or m[3]).lower()} ",
-        both=rf"({number}) ?(?:块|元)?((?!cny \D|(?<!\d{{3}} )(?<!\d{{3}})cny)(?:{SIGNS}))(?!\d|旦|宵)|(?!cny 20\d\d|cny \d\b)({SIGNS}) ?({number})",
-    )
+    sheet.rewrite(tagged, both=rf"({number}) ?(?:块|元)?({SIGNS})(?!\d|旦|宵)|({SIGNS}) ?({number})")
 
 
 def amount(match: Match) -> tuple[Decimal, str | None]:
@@ -61,12 +65,14 @@ def amount(match: Match) -> tuple[Decimal, str | None]:
 
 
 def read_target(sheet: Sheet, draft: Draft) -> Draft:
-    if not re.search(r"\d{2}", sheet.text):
+    if not re.search(r"\d{3}|\d¤|(?:于|过|到|破|算|under|below) ?\d\d|\d\d以", sheet.lower):
         return draft
     each = sheet.find(*EACH)
     found = sheet.take(
-        zh=rf"(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?|心理价位?)(?:是|在|大概|改成|改为)?:? ?{AMOUNT} ?(?:以[下内]|之内|左右)?",
-        en=rf"(?:under|below|less than|cheaper than|lower than|(?:drops?|falls?|gets?|down) to|hits|budget|target|max(?:imum)?)(?: is| of|:)? ?{AMOUNT}",
+        zh=r"(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?)"
+        rf"(?:是|在|大概|改成|改为)?:? ?{AMOUNT} ?(?:以[下内]|之内|左右)?",
+        en=r"(?:under|below|(?:less|cheaper|lower) than|(?:drops?|falls?|gets?|down) to|hits|budget|target|"
+        rf"max(?:imum)?)(?: is| of|:)? ?(?=\d\d(?! ?(?:y|kg))){AMOUNT}",
     )
     found += sheet.take(zh=rf"{AMOUNT} ?(?:以[下内]|之[下内])", en=rf"{AMOUNT} or (?:less|below|under|lower)")
     found += sheet.take(both=rf"(?:<=?|≤) ?{AMOUNT}") if re.search("[<≤]", sheet.text) else []

@@ -5,19 +5,31 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.sheet import Mark, Sheet, ends, only, starts
+from agent.rules.grammar.sheet import Mark, Match, Sheet, ends, only, starts
 from agent.rules.grammar.when import Span, When, unclear
 from data.errors import Refusal
 
-BACK_BEFORE = "(?:回程|返程|回来|返回)(?:日期|时间)?(?:是|在|为|改成|改到)?|(?:^|[ ,])[回返]|(?:back|return(?:ing)?|home|ret|inbound|until|till?)(?: date| is| on)*(?: the)?"
-OUT_BEFORE = "(?:出发|去程)(?:日期|时间)?(?:是|在|为)?|(?:leav(?:e|ing)|depart(?:ing|ure)?|out|outbound|go(?:ing)?)(?: on)?(?: the)?"
+BACK_BEFORE = (
+    "(?:回程|返程|回来|返回)(?:日期|时间)?(?:是|在|为|改成|改到)?|(?:^|[ ,])(?:回|返)|(?:玩|住|待|呆|留)到|"
+    "(?:back|return(?:ing)?|home|ret|inbound|until|till?)(?: date| is| on){0,2}(?: the)?"
+)
+BACK_AFTER = "(?:那天|当天|再|才|就|飞|坐飞机)?(?:回|返)(?!程[^ ,。的])|(?:come |fly )?back ?(?:$|,)"
+OUT_BEFORE = (
+    "(?:出发|去程)(?:日期|时间)?(?:是|在|为)?|"
+    "(?:leav(?:e|ing)|depart(?:ing|ure)?|out|outbound|go(?:ing)?)(?: on)?(?: the)?"
+)
 # Words that make a date a bound, an exception or a stretch of time, and so not the day itself.
 VAGUE_BEFORE = (
-    r"除了|不是|不要|避开|过完|过了|最后1?个?|第\d个?|最[早晚迟]|农历|阴历|闰|每个?|[今明后去]年的?"
-    r"|(?:before|after|by|except|not|avoid|last|every|other|following|week of|no later than|early|late|mid|end of)(?: on| the)?"
+    r"除了|不要|避开|过完|过了|最后1?个?|第\d个?|最早|最晚|最迟|农历|阴历|闰|每个?|(?:今|明|后|去)年的?|"
+    r"(?:before|after|by|except|avoid|last|every|other|following|week of|no later than|early|late|mid|end of|"
+    r"\d(?:st|nd|rd|th))(?: on| the)?"
 )
-VAGUE_AFTER = "[之以]?[前后](?![后往])|过后|过完|除外|不行|不要|没空|那[个1]?周|onwards?|or (?:later|after|earlier|before)|after next"
+VAGUE_AFTER = (
+    "(?:之|以)?(?:前|后)(?!后|往)|过后|过完|除外|不行|没空|那个?1?周|"
+    "onwards?|or (?:later|after|earlier|before)|after next|的?(?:学校假期|school)"
+)
 STRETCH_AFTER = "期间|假期|长假|放假|连假|黄金周|的?时候|holidays?|break|period|season|long|week"
+MOST_DATES = 12
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,7 @@ class Phrase:
     before: str
     after: str
     link: str  # the text since the previous date, or "…" if a place stands between them
-    goes_somewhere: bool  # 回厦门 names where to, and may be the only flight
+    homeward: bool  # 回厦门 may be the return, or the only flight
     out: bool = False
     back: bool = False
     back_after: bool = False
@@ -35,8 +47,36 @@ class Phrase:
 
     def may_be_outbound(self, draft: Draft) -> bool:
         """Whether its word for returning could describe the trip itself: 3月13日回厦门, "return 13 Mar"."""
-        return not draft.depart_from and (
-            self.goes_somewhere or ends(self.before, "return(?: on)?|home(?: on)?")
+        return not draft.depart_from and (self.homeward or ends(self.before, "(?:return|home)(?: on)?"))
+
+
+def mark_offsets(sheet: Sheet) -> None:
+    """Dates counted from another: 中秋前一天, "a week from tomorrow", 下个月最后一天."""
+
+    def counted(match: Match) -> When | None:
+        if not isinstance(when := sheet.value(match["date"]), When):
+            return None
+        days = int(match["count"]) if (match["count"] or "").isdigit() else 1
+        days *= 7 if match["unit"] in ("周", "week") else 1
+
+        def since(start: date) -> Span:
+            span = when.since(start)
+            if match["way"] == "最后":
+                return Span.of(span.last)
+            if match["way"] == "第":
+                return Span.of(span.first).moved(days - 1)
+            if not span.exact:
+                raise Refusal("grammar.which_days")
+            return span.moved(-days if match["way"] in ("前", "before") else days)
+
+        return When("named", since)
+
+    if sheet.find(zh=r"(?:前|后|第)\d", en="before|after|(?:days?|weeks?) from"):
+        sheet.mark(
+            counted,
+            zh=r"(?P<date>[^\x00-\uffff])的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)(?!回|返)",
+            en=r"(?:(?P<count>\d\d?|a|the) )?(?P<unit>day|week)s? "
+            r"(?P<way>before|after|from(?= .(?! ?(?:to|-))))(?<!the week after) (?P<date>[^\x00-\uffff])",
         )
 
 
@@ -64,7 +104,7 @@ def joined(one: Phrase, two: Phrase) -> Phrase | None:
         return None
     if kinds[0] == kinds[1] or kinds == ("calendar", "day"):
         return None
-    if "weekday" in kinds and "," in two.link and starts(two.after, "回|返"):
+    if "(" not in two.link and two.link and starts(two.after, "回|返") and not one.after.startswith("的"):
         return None  # 3月13日，周日回
     order = ["window", "calendar", "named", "day", "weekday"]
     outer, inner = sorted((one.when, two.when), key=lambda when: order.index(when.kind))
@@ -72,54 +112,47 @@ def joined(one: Phrase, two: Phrase) -> Phrase | None:
     return replace(two, when=within(outer, inner, words), words=words, before=one.before, link=one.link)
 
 
-def offset(phrase: Phrase) -> Phrase:
-    """中秋前一天, "two days after Christmas"."""
-    if found := re.match(r"的?(?P<way>[前后])第?(?P<days>\d)天", phrase.after):
-        phrase = replace(phrase, after=phrase.after[found.end() :])
-    elif found := re.search(r"(?:(?P<days>\d) days?|day) (?P<way>before|after) $", phrase.before[-20:]):
-        phrase = replace(phrase, before=phrase.before.removesuffix(found[0]))
-    else:
-        return phrase
-    days, when = int(found["days"] or 1) * (-1 if found["way"] in ("前", "before") else 1), phrase.when
-    return replace(phrase, when=When("named", lambda start: when.since(start).moved(days)))
-
-
 def described(phrase: Phrase) -> Phrase:
-    before, after = phrase.before, phrase.after
-    stretch = phrase.when.kind == "named" and (
-        starts(after, STRETCH_AFTER) or ends(before, "during|over|for")
-    )
-    if ends(before, VAGUE_BEFORE) or starts(after, VAGUE_AFTER) or (stretch and phrase.when.rolls):
+    before, after = phrase.before, phrase.after.removeprefix(")")
+    holiday = phrase.when.kind == "named" and phrase.when.rolls
+    stretch = holiday and (starts(after, STRETCH_AFTER) or ends(before, "during|over|for"))
+    if stretch or ends(before, VAGUE_BEFORE) or starts(after, VAGUE_AFTER):
         phrase = replace(phrase, when=unclear("which_day", words=phrase.words))
-    back_after = starts(after, "(?:那天|当天|再|才|就|飞|坐飞机)?(?:回|返)|(?:come |fly )?back ?(?:$|,)")
+    back_after = starts(after, BACK_AFTER)
     return replace(
         phrase,
+        link=phrase.link.removeprefix(")"),
         out=starts(after, "(?:之?间)?(?:出发|去|走|起飞|启程)") or ends(before, OUT_BEFORE),
-        back=back_after or ends(before, BACK_BEFORE) or (phrase.goes_somewhere and ends(after, "回|返")),
+        back=back_after or phrase.homeward or ends(before, BACK_BEFORE),
         back_after=back_after,
-        roughly=starts(after, "左右|前后|附近|上下|ish|or so")
-        or ends(before, "around(?: the)?|approx(?:imately)?"),
+        roughly=starts(after, "左右|前后|附近|上下|ish|or so") or ends(before, "around|approx(?:imately)?"),
     )
 
 
 def is_aside(mark: Mark[When]) -> bool:
-    """今天 in 今天多少钱 is when the person asks, not when they fly."""
-    return mark.words in ("今天", "today") and (
-        starts(mark.after, "的?(?:票?价|多少钱|帮|查|看|再查|想|买|订|降|涨)|'s")
-        or ends(mark.before, "buy|book|price")
+    """A date that is ruled out, or the 今天 of 今天多少钱, which is when the person asks."""
+    if mark.words in ("今天", "today"):
+        return starts(mark.after, "的?(?:票?价|多少钱|帮|查|看|再查|想|买|订|降|涨)|'s") or ends(
+            mark.before, "buy|book|price"
+        )
+    return ends(mark.before, "不是|not(?: on)?|instead of") and mark.value.kind in (
+        "calendar",
+        "day",
+        "named",
     )
 
 
 def phrases(sheet: Sheet) -> list[Phrase]:
     found: list[Phrase] = []
-    for mark in sheet.marks(When)[:12]:
+    for mark in sheet.marks(When)[:MOST_DATES]:
         if is_aside(mark):
             continue
         link = mark.before if isinstance(mark.follows, When) else "…"
-        somewhere = mark.precedes is not None and not isinstance(mark.precedes, When) and len(mark.after) < 6
-        phrase = Phrase(mark.value, mark.words, mark.before, mark.after, link, somewhere)
+        route = re.match(r" ?再?(?:从?[^\x00-\uffff])?飞?(?:回|返回?)到?([^\x00-\uffff])", mark.rest)
+        homeward = route is not None and not isinstance(sheet.value(route[1]), When)
+        phrase = Phrase(mark.value, mark.words, mark.before, mark.after, link, homeward)
         if found and (both := joined(found[-1], phrase)):
             found[-1] = both
         else:
             found.append(phrase)
-    return [described(offset(phrase)) for phrase in found]
+    return [described(phrase) for phrase in found]

@@ -6,24 +6,38 @@ from typing import Literal
 from agent.rules.grammar.draft import Airports, Draft
 from agent.rules.grammar.filler import residue
 from agent.rules.grammar.sheet import Mark, Sheet, ends, only, starts
-from agent.rules.grammar.stops import FROM, TO
+from agent.rules.grammar.stops import FROM, TO, WORDS
+from agent.rules.grammar.when import When
 from data import places
 from data.errors import Refusal
 from data.places import Mention
 
 Stop = Mark[Mention]
 End = Literal["origin", "destination"]
+ENDS: tuple[End, ...] = ("origin", "destination")
 MOST_DESTINATIONS = 4
+MOST_STOPS = 20
 OR = "或者?是?|还是|和|跟|与|、|/|or|vs|versus|and"
 VIA_BEFORE, VIA_AFTER = (
     "经过?|途经|经停|via|through|(?:stop(?:over|ping)?|transit|layover) (?:in|at)",
-    "转机|中转|转|停留|stopover",
+    "(?<! )(?:转机|中转|停留)(?!也|都|可|没|无)",
 )
 NOT = "不(?:是|去|要|飞|从|到)[去从到]?|not(?: to| from)?|instead of"
 ONWARD = (
-    r"(?:再|然后|接着|之后|顺便)再?(?:去|飞|到)(?![的呢吧,。 ]|$)|多程|缺口",
-    r"then (?:on |fly |go )?to|multi[ -]?city|open[ -]?jaw",
+    "(?:再|然后|接着|之后|顺便)再?(?:去|飞|到)(?![的呢吧,。 ]|$)|多程|缺口",
+    "then (?:on |fly |go )?to|multi[ -]?city|open[ -]?jaw",
 )
+NAME, MARK = r"([^\W\d_]{2,12}?)", r"(?=[^\x00-\uffff])"
+UNKNOWN = {
+    "origin": (
+        rf"(?:从|由) ?{NAME}(?=出发|起飞|飞|到|去|走|回|\W|$)",
+        rf"{NAME} ?(?:(?:飞往?|到|至|→|-+>?) ?{MARK}|出发|起飞)",
+        r"\bfrom ([a-z]+)",
+        rf"\b([a-z]+) to {MARK}",
+        rf"(?<![a-z])([a-z]{{3}})[ />]{MARK}",
+    ),
+    "destination": (rf"(?:飞往?|到|去|至|→) ?{NAME}(?=的|玩|\W|\d|$)", r"\bto ([a-z]+)"),
+}
 
 
 def airports(stop: Stop) -> set[str]:
@@ -52,29 +66,31 @@ def role(stop: Stop) -> End | None:
     return "destination" if arrived else None
 
 
-def assign(stops: list[Stop], draft: Draft) -> dict[End, list[Stop]]:
-    """Each stop's end of the trip. Raises where the stops make more than one journey."""
+def is_alternative(stop: Stop, group: list[Stop], stops: list[Stop]) -> bool:
+    """Whether `stop` is offered beside the places before it: 珀斯还是悉尼."""
+    if not isinstance(stop.follows, Mention):
+        return False
+    if len(stops) == 2 and (stop.before == "/" or ends(stops[0].before, "between")):
+        return False
+    listed = len(stops) > 2 and stop.before.strip() == "," and role(group[0]) == "destination"
+    return only(stop.before, f"(?:{OR})(?:{TO}| to)?") or (listed and not role(stop))
+
+
+def grouped(stops: list[Stop]) -> list[list[Stop]]:
+    """The stops, alternatives together. A place said twice counts once, unless it is both ends."""
     groups: list[list[Stop]] = []
     for stop in stops:
-        compared = (
-            groups and isinstance(stop.follows, Mention) and only(stop.before, f"(?:{OR})(?:{TO}| to)?")
-        )
-        in_list = (
-            groups
-            and len(stops) > 2
-            and stop.before.strip() == ","
-            and role(groups[-1][0]) == "destination"
-            and not role(stop)
-        )
-        if compared or in_list:
+        both_ends = len(stops) == 2 and role(stop) not in (None, role(stops[0]))
+        if groups and is_alternative(stop, groups[-1], stops):
             groups[-1].append(stop)
-        elif (
-            not any(airports(stop) & airports(group[0]) for group in groups)
-            or len(stops) == 2
-            and role(stop) != role(stops[0])
-            and role(stop)
-        ):
+        elif both_ends or not any(airports(stop) & airports(group[0]) for group in groups):
             groups.append([stop])
+    return groups
+
+
+def assign(stops: list[Stop], draft: Draft) -> dict[End, list[Stop]]:
+    """Each stop's end of the trip. Raises where the stops make more than one journey."""
+    groups = grouped(stops)
     roles = [role(group[0]) for group in groups]
     if len(groups) == 1:
         unsaid: End = "origin" if draft.asked == "origin" else "destination"
@@ -83,6 +99,10 @@ def assign(stops: list[Stop], draft: Draft) -> dict[End, list[Stop]]:
         raise Refusal("grammar.one_route")
     if roles == [None, None] and residue(groups[1][0].before):
         raise Refusal("grammar.which_way")
+    if roles == ["destination", None] and isinstance(groups[1][0].follows, Mention):
+        if not groups[0][0].before.endswith(("去 ", "回 ", "飞 ")):
+            raise Refusal("grammar.which_way")
+        roles[0] = "origin"  # in 12号回 新加坡 清迈 the verb belongs to the date
     backwards = roles[0] == "destination" or roles[1] == "origin"
     return {"origin": groups[backwards], "destination": groups[not backwards]}
 
@@ -93,40 +113,33 @@ def one_place(stop: Stop) -> Airports:
     return places.resolve(stop.words).airports
 
 
-def chosen(sheet: Sheet, draft: Draft, stops: list[Stop]) -> Airports | None:
-    """The place on offer that a reply such as 智利那个 or "the second" picks."""
-    choices = draft.doubts[0].choices if draft.doubts else ()
-    if choices and len(stops) == 1 and stops[0].value.kind == "region":
-        countries = {place.country for place in stops[0].value.places}
-        matching = [codes for country, codes in choices if country in countries]
-        return matching[0] if len(matching) == 1 else None
-    if choices and not stops and (nth := sheet.take(both=r"^(?:第|the )?([1-5])(?:个|th|st|nd|rd)?(?: 1)?$")):
-        return next((codes for n, (_, codes) in enumerate(choices, 1) if n == int(nth[0][1])), None)
-    return None
-
-
 def with_end(draft: Draft, end: End, found: list[Airports]) -> Draft:
     if end == "origin":
         return draft.but(origins=tuple(dict.fromkeys(code for codes in found for code in codes))).settled(end)
     return draft.but(destinations=tuple(dict.fromkeys(found))).settled(end)
 
 
+def read_choice(sheet: Sheet, draft: Draft) -> Draft:
+    """A reply such as 智利那个 or "the second" picks one of the places on offer."""
+    if not (choices := draft.doubts[0].choices if draft.doubts else ()):
+        return draft
+    regions = [stop.value for stop in sheet.marks(Mention) if stop.value.kind == "region"]
+    countries = {place.country for region in regions for place in region.places}
+    numbers = {int(m[1]) for m in sheet.take(both=r"^(?:第|the )?([1-5])(?:个|th|st|nd|rd)?(?: 1)?$")}
+    picked = [codes for n, (country, codes) in enumerate(choices, 1) if n in numbers or country in countries]
+    if len(picked) != 1:
+        return draft
+    sheet.text = "".join(character for character in sheet.text if sheet.value(character) not in regions)
+    return with_end(draft, "origin" if draft.asked == "origin" else "destination", picked)
+
+
 def unknown_place(sheet: Sheet, end: End) -> str | None:
     """Words that stand where this end of the trip would, and name no place we know."""
-    name = r"([^\W\d_]{2,12}?)"
-    patterns = {
-        "origin": [rf"(?:从|由) ?{name}(?=出发|起飞|[飞到去走回]|\W|$)", rf"{name} ?(?:出发|起飞|飞往?|到|至|→|-+>?) ?(?=[^\x00-\uffff])", r"\bfrom ([a-z]+)", r"([a-z]+) to (?=[^\x00-\uffff])"],
-        "destination": [rf"(?:飞往?|到|去|至|→) ?{name}(?=[的玩]|\W|\d|$)", r"\bto ([a-z]+)"],
-    }  # fmt: skip
-    for pattern in patterns[end]:
+    for pattern in UNKNOWN[end]:
         for match in re.finditer(pattern, sheet.lower):
-            following = sheet.value(sheet.text[match.end() : match.end() + 1])
-            words = residue(match[1])
-            if (
-                words
-                and len("".join(words)) > 1
-                and (following is None or isinstance(following, Mention) or "从" in match[0])
-            ):
+            leads_to_date = isinstance(sheet.value(sheet.text[match.end() : match.end() + 1]), When)
+            strange = "".join(word for word in residue(match[1]) if word not in WORDS)
+            if len(strange) > 1 and not (leads_to_date and end == "origin" and "从" not in match[0]):
                 return sheet.text[match.start(1) : match.end(1)]
     return None
 
@@ -142,59 +155,49 @@ def is_open_jaw(stop: Stop, stops: list[Stop]) -> bool:
     return back_from and bool(others) and not any(airports(stop) & airports(other) for other in others)
 
 
-def read_ends(sheet: Sheet, draft: Draft, stops: list[Stop]) -> Draft:
+def check_one_journey(sheet: Sheet, stops: list[Stop]) -> None:
     if any(ends(stop.before, VIA_BEFORE) or starts(stop.after, VIA_AFTER) for stop in stops):
         raise Refusal("grammar.no_via")
-    if any(is_open_jaw(stop, stops) for stop in stops) or (
-        stops[1:] and sheet.find(*ONWARD) and not stops[2:] and role(stops[0]) == "destination"
-    ):
+    goes_on = len(stops) == 2 and role(stops[0]) == "destination" and sheet.find(*ONWARD)
+    if goes_on or any(is_open_jaw(stop, stops) for stop in stops):
         raise Refusal("grammar.one_route")
-    for end, group in assign(stops, draft).items():
-        if len(group) > MOST_DESTINATIONS:
-            raise Refusal("grammar.too_many_places", most=MOST_DESTINATIONS)
-        found = []
-        for stop in group:
-            try:
-                found.append(one_place(stop))
-            except Refusal as refusal:
-                choices = tuple((place.country, place.airports) for place in stop.value.places)
-                draft = with_end(draft, end, []).doubting(end, refusal.text(sheet.language), choices)
-        draft = with_end(draft, end, found) if len(found) == len(group) else draft
-    return draft
+
+
+def read_end(sheet: Sheet, draft: Draft, end: End, group: list[Stop]) -> Draft:
+    if len(group) > MOST_DESTINATIONS:
+        return with_end(draft, end, []).doubting(end, sheet.say("too_many_places", most=MOST_DESTINATIONS))
+    found = []
+    for stop in group:
+        try:
+            found.append(one_place(stop))
+        except Refusal as refusal:
+            choices = tuple((place.country, place.airports) for place in stop.value.places)
+            return with_end(draft, end, []).doubting(end, refusal.text(sheet.language), choices)
+    return with_end(draft, end, found)
+
+
+def meant_stops(sheet: Sheet) -> list[Stop]:
+    """The places named, less those ruled out and a country that is only background: 去澳洲玩，新加坡到珀斯."""
+    stops = [stop for stop in sheet.marks(Mention)[:MOST_STOPS] if not ends(stop.before, NOT)]
+    cities = [stop for stop in stops if stop.value.kind != "region"]
+    countries = {place.country for city in cities for place in city.value.places if len(cities) > 1}
+    return [stop for stop in stops if stop in cities or stop.value.places[0].country not in countries]
 
 
 def read_route(sheet: Sheet, draft: Draft) -> Draft:
-    stops = [stop for stop in sheet.marks(Mention)[:20] if not ends(stop.before, NOT)]
-    if picked := chosen(sheet, draft, stops):
-        return with_end(draft, "origin" if draft.asked == "origin" else "destination", [picked])
-    cities = [stop for stop in stops if stop.value.kind != "region"]
-    if len(cities) > 1:  # 去澳洲玩，新加坡到珀斯: the country is only background
-        countries = {place.country for city in cities for place in city.value.places}
-        stops = [
-            s for s in stops if s in cities or not countries & {place.country for place in s.value.places}
-        ]
-    if (
-        len(stops) > 2
-        and airports(stops[0]) & airports(stops[-1])
-        and ends(stops[-1].before, TO)
-        and draft.round_trip is None
-    ):
-        draft = draft.but(round_trip=True)  # SIN-PER-SIN
+    stops = meant_stops(sheet)
+    if len(stops) == 3 and leads_on(stops[1]) and airports(stops[0]) & airports(stops[2]):
+        draft = draft.but(round_trip=draft.round_trip is not False)  # SIN-PER-SIN
     try:
-        read = read_ends(sheet, draft, stops) if stops else draft
+        check_one_journey(sheet, stops)
+        groups = assign(stops, draft) if stops else {}
     except Refusal as refusal:
-        origin = next(
-            (stop for stop in stops[:1] if role(stop) == "origin" and len(stop.value.places) == 1), None
-        )
-        draft = (
-            with_end(draft, "origin", [one_place(origin)])
-            if origin and origin.value.kind != "region"
-            else draft
-        )
+        if role(stops[0]) == "origin":
+            draft = read_end(sheet, draft, "origin", stops[:1])
         return draft.but(destinations=()).doubting("destination", refusal.text(sheet.language))
-    spoken = assign(stops, draft) if stops else {}
-    end: End
-    for end in ("origin", "destination"):
-        if end not in spoken and (name := unknown_place(sheet, end)):
-            read = with_end(read, end, []).doubting(end, sheet.say("unknown_place", words=name))
-    return read
+    for end in ENDS:
+        if end in groups:
+            draft = read_end(sheet, draft, end, groups[end])
+        elif name := unknown_place(sheet, end):
+            draft = with_end(draft, end, []).doubting(end, sheet.say("unknown_place", words=name))
+    return draft

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from agent.rules.grammar.dates import RANGE, UNIT, later, mark_bare_days, mark_dates
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.phrases import Phrase, phrases
+from agent.rules.grammar.phrases import Phrase, mark_offsets, phrases
 from agent.rules.grammar.sheet import Sheet, ends, only, starts
 from agent.rules.grammar.when import Span, When, month_start
 from data.errors import Refusal
@@ -16,6 +16,7 @@ LONGEST_GUESSED_STAY = {
     "other": 180,
 }  # beyond these, a return that rolled over is more likely a slip
 JUST_PAST = 14  # days in which a date with no year more likely is a slip than means next year
+LEAVING = "(?:之?间|期间)?[ ,]?(?:出发|走|起飞|启程|都行|都可以|均可|皆可)"
 OR = "或者?是?|还是|or|、|/"
 
 
@@ -57,7 +58,8 @@ def take_shift(sheet: Sheet, draft: Draft) -> Draft:
     if not (draft.depart_from and draft.depart_to):
         return draft
     for match in sheet.take(
-        zh=rf"(?P<leg>回程|返程|回来)?再?(?P<way>[早晚迟]|提[前早]|推[迟后]|延[后迟长]|往[前后][推挪移]?|[多少][玩待住呆留])"
+        zh=rf"(?P<leg>回程|返程|回来)?再?(?P<way>[早晚迟]|提[前早]|推[迟后]|"
+        r"延[后迟长]|往[前后][推挪移]?|[多少][玩待住呆留])"
         rf"(?:出发|走|去)?个?{UNIT}(?P<back>再?[回返][来程]?)?",
         en=rf"(?P<leg>(?:back|return(?:ing)?|stay(?:ing)?) )?{UNIT} (?P<way>earlier|later|sooner|longer|shorter|more|less)"
         r"(?P<back> back)?",
@@ -81,7 +83,9 @@ def take_return_after(sheet: Sheet) -> list[tuple[str, str]]:
     """A return counted from the departure, taken before 三天后 can be counted from today."""
     stays = [
         ("0", "天")
-        for _ in sheet.take(zh="[当即][天日](?:来回|往返|[回返]来?)", en="same[ -]day(?: return)?|day trip")
+        for _ in sheet.take(
+            zh="[当即][天日](?:来回|往返|[回返]来?)", en="same[ -]day(?: return)?|(?<!\\d.)day trip"
+        )
     ]
     stays += [
         ("1", "天")
@@ -102,14 +106,14 @@ def take_terms(sheet: Sheet, stays: list[tuple[str, str]]) -> Terms:
         zh=r"(\d{1,3})个?(?:晚上?|夜)(?:\d\d?[天日])?", en=r"(\d{1,3}|a)[ -]?(?:nights?|nites?|(?<=\d)n)"
     )
     lengths = sheet.take(
-        zh=r"(?<![前后第])(?P<count>\d{1,3}|半)个?(?P<unit>天|周|(?<=[个半])月|(?<=[玩住留待].)日|日(?=游))(?![半多前后内]|[之以][前后内])(?:左右)?",
+        zh=r"(?<![前后第早晚几])(?<!\d个)(?P<count>\d{1,3}|半)个?(?P<unit>天|周|(?<=[个半])月|(?<=[玩住留待].)日|日(?=游))(?![半多前后内]|[之以][前后内])(?:左右)?",
         en=rf"{UNIT.replace(' ?', '[ -]?')}(?! (?:before|after|earlier|later|ago|and a half|from))",
     )
     stays += [(match[1], "天") for match in nights] + [(match["count"], match["unit"]) for match in lengths]
     if len({later(sheet.today, *stay) for stay in stays}) > 1:
         raise Refusal("grammar.two_stays")
     not_round = sheet.take(
-        zh="不(?:要|用|是|需要|买)(?:往返|来回|回程|返程)票?|不回来",
+        zh="不(?:要|用|是|需要|买)(?:往返|来回|回程|返程)票?|不回来|只去不回|(?:回程|返程)票?先?不(?:买|订|用)",
         en="no return|not (?:coming back|returning|(?:a )?(?:return|roundtrip))",
     )
     not_single = sheet.take(zh="不(?:要|是)单程", en="not oneway")
@@ -120,7 +124,7 @@ def take_terms(sheet: Sheet, stays: list[tuple[str, str]]) -> Terms:
     if single and (both_ways or stays):
         raise Refusal("grammar.one_way_or_return")
     any_day = sheet.find(
-        zh="哪天|任[意何]|随便|都[行可]|均可|皆可|最便宜的1?天|挑1天|选1天",
+        zh="哪天|任[意何]1?天|任[意何]日|随便|(?:便宜的?|挑|选)1?天",
         en="any ?(?:day|time|date)|some ?time|whichever|cheapest da|flexible",
     )
     return Terms(
@@ -185,7 +189,12 @@ def is_window(one: Phrase, two: Phrase, first: Span, last: Span, terms: Terms) -
         return not (first.exact or last.exact or two.link.strip()) and (last.first - first.last).days == 1
     if two.back:
         return False
-    if terms.any_day or terms.round_trip is False or not (first.exact and last.exact) or two.out:
+    if (
+        terms.any_day
+        or terms.round_trip is False
+        or not (first.exact and last.exact)
+        or starts(two.after, LEAVING)
+    ):
         return True
     if terms.stay:
         return (last.first - first.first).days - (terms.nights(first.first) or 0) not in (0, -1)
@@ -250,6 +259,7 @@ def read_schedule(sheet: Sheet, draft: Draft) -> Draft:
     draft = take_shift(sheet, take_leeway(sheet, draft))
     stays = take_return_after(sheet)
     mark_dates(sheet)
+    mark_offsets(sheet)
     try:
         terms = take_terms(sheet, stays)
     except Refusal as refusal:

@@ -26,6 +26,7 @@ class Mark(Generic[T]):
     words: str
     before: str  # the text back to the previous mark
     after: str  # the text up to the next one
+    rest: str  # the text that follows, marks and all
     follows: object  # the previous mark's value, of whatever kind
     precedes: object
 
@@ -112,6 +113,7 @@ class Sheet:
                 self._marks[text[spots[n]]][1],
                 text[spots[n - 1] + 1 : spots[n]],
                 text[spots[n] + 1 : spots[n + 1]],
+                text[spots[n] + 1 : spots[n] + NEAR],
                 values[n - 1],
                 values[n + 1],
             )

@@ -6,14 +6,11 @@ from agent.rules.grammar.sheet import Match, Sheet
 
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
 POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10000}
-UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-).split()
-ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-).split()
+UNIT_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen twenty"""
+ORDINAL_WORDS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+UNITS, ORDINALS = UNIT_WORDS.split(), ORDINAL_WORDS.split()
 ENGLISH = {word: n for words in (UNITS, ORDINALS) for n, word in enumerate(words)}
 ENGLISH |= {"thirty": 30, "thirtieth": 30}
 
@@ -24,15 +21,17 @@ CHINESE_VARIANTS = {
     "廿": "二十", "卅": "三十", "俩人": "两人", "仨人": "三人", "仨": "三个", "唔好": "不要", "唔要": "不要",
     "唔使": "不用", "唔": "不", "返嚟": "回来", "返黎": "回来", "喺": "从", "几多钱": "多少钱", "嘅": "的",
     "同埋": "和", "细路仔": "小孩", "细路": "小孩", "搵": "找", "揾": "找", "睇": "看", "蚊": "块",
-    "盯著": "盯着", "五一": "劳动节", "双十一": "11月11日", "六一": "儿童节", "一大早": "早上",
+    "盯著": "盯着", "五一": "5月1日", "双十一": "11月11日", "六一": "6月1日", "一大早": "早上",
     "一早": "早上", "哪一": "哪", "任何一": "任何", "任意一": "任意", "那一": "那", "这一": "这",
     "下一个": "下个", "十分便宜": "便宜", "十分感谢": "谢谢", "千万": "", "万一": "如果", "一点点": "",
     "两口子": "夫妻", "老两口": "夫妻", "两公婆": "夫妻", "二老": "爸妈", "两老": "爸妈",
+    "双人": "两人", "元月": "1月", "一儿一女": "两个孩子", "一男一女": "两人", "一两": "几",
 }  # fmt: skip
 ENGLISH_VARIANTS = {
     "tmr": "tomorrow", "tmrw": "tomorrow", "tml": "tomorrow", "tomm?orr?ow": "tomorrow", "2moro": "tomorrow",
     "tonight": "today evening", "nxt": "next", "wk": "week", "wks": "weeks", "mth": "month",
-    "mths": "months", "wkend": "weekend", "frm": "from", "xmas": "christmas", "(?:a |1 )?fortnight": "2 weeks",
+    "mths": "months", "wkend": "weekend", "frm": "from", "xmas": "christmas",
+    "(?:a |1 )?fortnight": "2 weeks",
     "(?:one|1)[ -]?way": "oneway", "(?:two|2)[ -]?ways?": "roundtrip", "round[ -]?trip": "roundtrip",
     "non[ -]?stop": "nonstop", "red[ -]?eyes?": "redeye", "(?:first|1st)[ -]class": "firstclass",
     "(?:a )?couple of": "2", "(?:which|that|this|cheap(?:est|er)?|the) one(?![ -]?way)": "that",
@@ -73,9 +72,17 @@ def english_in_digits(match: Match) -> str:
     return str(sum(ENGLISH[word] for word in words)) + ("" if words[-1] in [*UNITS, "thirty"] else "th")
 
 
+def chinese_variant(match: Match) -> str:
+    """The plain word, unless the match is an accident of numbers meeting, as 五一 is in 周五一个人."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    in_number = match[0][0] in DIGITS and before.endswith(("周", "星期", "礼拜", "十", "初", "月"))
+    counts = match[0].endswith("一") and match[0][0] in DIGITS and after.startswith(tuple("个位人大小"))
+    return match[0] if in_number or counts else CHINESE_VARIANTS[match[0]]
+
+
 def respell(sheet: Sheet) -> None:
     sheet.text = re.sub("[‐‑‒–—−〜]", "-", sheet.text.replace("’", "'"))
-    sheet.rewrite(lambda m: CHINESE_VARIANTS[m[0]], zh="|".join(CHINESE_VARIANTS))
+    sheet.rewrite(chinese_variant, zh="|".join(CHINESE_VARIANTS))
     sheet.rewrite(
         lambda m: next(plain for old, plain in ENGLISH_VARIANTS.items() if re.fullmatch(old, m[0])),
         en="|".join(ENGLISH_VARIANTS),

@@ -1,0 +1,83 @@
+"""Run the readers over one message, in order."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from agent.rules.grammar.comfort import read_cabin, read_stops
+from agent.rules.grammar.draft import Draft
+from agent.rules.grammar.filler import residue
+from agent.rules.grammar.intent import take_watch
+from agent.rules.grammar.leftovers import read_leftovers
+from agent.rules.grammar.limits import mark_airlines, read_limits
+from agent.rules.grammar.money import read_target, tidy_amounts
+from agent.rules.grammar.party import read_party
+from agent.rules.grammar.route import read_choice, read_route
+from agent.rules.grammar.schedule import read_schedule
+from agent.rules.grammar.sheet import Sheet
+from agent.rules.grammar.spelling import respell
+from agent.rules.grammar.stops import mark_codes, mark_names
+from agent.rules.grammar.when import When
+from data.locales import Language
+from data.places import Mention
+
+CORRECTION = (
+    r"(?:(?<!对)不对|[说打写记搞]错了)[ ,]*(?:应该)?是?|[ ,](?:哦|噢|啊)?不是?,是?|(?<=[,。 ])(?:还是)?改(?:成|为|到)|"
+    r"(?<=[ ,.])(?:(?:oh |no,? )?wait(?: no)?|[Ss]orry|oops|[Ii] meant?|[Aa]ctually|make (?:that|it)|scratch that)"
+    r"\b(?! for| or| want| need)"
+)
+MOST_CORRECTIONS = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    draft: Draft
+    places: int  # how many the text names
+    dated: bool
+    unexplained: list[str]
+
+
+def prepared(text: str, today: date, language: Language) -> Sheet:
+    sheet = Sheet(re.sub("新加坡(?:元(?!旦|宵|月)|币)", "新币", text), today, language)
+    mark_airlines(sheet)
+    mark_names(sheet)
+    respell(sheet)
+    tidy_amounts(sheet)
+    return sheet
+
+
+def read_part(sheet: Sheet, draft: Draft) -> Draft:
+    """Each reader takes the numbers and words that those after it could mistake for their own."""
+    for reader in (read_choice, read_limits, read_target, read_cabin, read_stops):
+        draft = reader(sheet, draft)
+    if take_watch(sheet, has_target=draft.target is not None):
+        draft = draft.but(watch=True)
+    draft = read_schedule(sheet, read_party(sheet, draft))
+    mark_codes(sheet, expected=draft.asked in ("origin", "destination"))
+    return read_leftovers(sheet, read_route(sheet, draft))
+
+
+def read_correction(sheet: Sheet, draft: Draft) -> Draft:
+    corrected = read_part(sheet, draft)
+    moved = draft.depart_from and corrected.depart_from != draft.depart_from
+    kept_return = draft.return_date and corrected.return_date == draft.return_date
+    if moved and kept_return and not sheet.find(zh="去|走|出发", en="leav(?:e|ing)|depart(?:ing)?"):
+        # A bare date could be correcting either of the two.
+        return corrected.but(depart_from=None, depart_to=None).doubting("depart", sheet.say("which_days"))
+    return corrected
+
+
+def read_onto(draft: Draft, text: str, today: date, language: Language) -> Reading:
+    """`draft` as `text` changes it. What follows 哦不对 changes what came before it in turn."""
+    sheets = [
+        prepared(part, today, language) for part in re.split(CORRECTION, text, maxsplit=MOST_CORRECTIONS)
+    ]
+    draft = read_part(sheets[0], draft)
+    for sheet in sheets[1:]:
+        draft = read_correction(sheet, draft)
+    return Reading(
+        draft,
+        places=sum(len(sheet.marks(Mention)) for sheet in sheets),
+        dated=any(sheet.marks(When) for sheet in sheets),
+        unexplained=[word for sheet in sheets for word in residue(sheet.lower)],
+    )

@@ -1,0 +1,134 @@
+"""Find the people in a text: those counted, those aged, and relatives named one by one."""
+
+import re
+
+from agent.rules.grammar.sheet import Match, Sheet, ends, starts
+
+# A companion is an adult who may fly beside the speaker; a toddler's fare depends on an age not yet given.
+LABELS = {
+    "infant": ("小?婴儿|婴|bb", r"(?:lap )?infants?|bab(?:y|ies)|inf|(?<=\d)i"),
+    "toddler": ("小?宝宝", "toddlers?|teen(?:ager)?s?"),
+    "child": (
+        "小孩子?|小朋友|孩子|儿童|小童|[男女]?孩|娃娃?|童|儿子?|女儿?|孙子|孙女|小(?!时)",
+        r"child(?:ren)?|(?:grand)?kids?|kiddos?|chd|sons?|daughters?|boys?|girls?|(?<=\d)[ck]",
+    ),
+    "adult": ("大人|成年?人|大(?![概约后年])|成", r"adults?|adt|grown[ -]?ups?|(?<=\d)a"),
+    "companion": (
+        "老人家?|老年人|长辈|长者|朋友|同事|同学|学生|老(?![婆公伴])",
+        "seniors?|elderly|friends?|colleagues?|students?|grandparents|parents",
+    ),
+    "total": (
+        "人数?|口人?|位|张(?:机?票)?",
+        "people|persons?|pax|ppl|passengers?|travell?ers?|of us|tickets?|seats?",
+    ),
+}
+COUPLES = (
+    "爸爸妈妈|爸妈|父母|公婆|岳父母|夫妻|夫妇|情侣|[我咱他]们?俩",
+    "(?:grand)?parents|in-laws|a couple|both of us",
+)
+RELATIVES = (
+    "老婆|老公|太太|先生|妻子|丈夫|爱人|老伴儿?|媳妇|[男女]朋友|[男女]友|对象|朋友|同事|闺蜜|"
+    "爸爸?|妈妈?|父亲|母亲|爷爷|奶奶|外公|外婆|姥姥|姥爷|阿公|阿嬷|阿嫲|公公|婆婆|岳父|岳母|"
+    "[表堂]?(?:哥哥?|姐姐?|弟弟?|妹妹?)|阿姨|叔叔|舅舅|姑姑|保姆|女佣",
+    "wife|wifey|husband|hubby|partner|spouse|(?:girl|boy)?friend|gf|bf|colleague|m[ou]m|mother|dad|father|"
+    "grand(?:ma|pa|mother|father)|brother|sister|cousin|aunt|uncle|helper|maid",
+)
+YOUNG = (
+    "小孩子?|小朋友|孩子|儿童|娃|宝宝|儿子|女儿|孙子|孙女|外孙女?",
+    "(?:grand)?(?:kids?|child(?:ren)?|sons?|daughters?)|toddler",
+)
+CROWD = "全家|1?家人|1家子|几个人|几位|朋友们|[母父][女子]俩?|祖孙", "family|friends|group|a few of us"
+NOT_FLYING_BEFORE = (
+    "(?:看望?|探望?|找|接|送|见|等|趁|不带)(?:一下|看)?我?的?|"
+    "(?:visit(?:ing)?|see(?:ing)?|meet(?:ing)?|after|when|once|without) ?(?:my|our|the|a)?"
+)
+NOT_FLYING_AFTER = (
+    "们?的?(?:说|让|叫|问|家|那|在|生日|结婚|毕业|放假|考|不去)|'s|says?|asked|asks|lives?|is in"
+)
+WITH = (
+    r"(?:带|陪|和|跟|与|同|加|还有)[着上]?我?的?|(?:with|and|plus|bringing|taking|\+|&) ?(?:my|our|the|an?)?"
+)
+
+
+def take_ages(sheet: Sheet) -> list[int]:
+    if not sheet.find(
+        zh="岁|个月", en=r"olds?|age[ds]?|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
+    ):
+        return []
+    sheet.take(zh=r"\d\d?岁以[上下]", en="(?:under|over) 1[28]")
+    babies = sheet.take(
+        zh=r"(?:(?:不到|未满|不满)2岁|半岁|(?:(?<=宝宝)|(?<=婴儿))\d\d?个月|"
+        r"\d\d?个月(?:大|(?=的?(?:宝宝|婴儿|孩子|娃|女儿|儿子))))的?",
+        en=r"\d\d?[ -]?(?:months?|mo)[ -]old|\(\d\d? months\)|under 2",
+    )
+    several = r"(\d\d?(?:(?:, and|,| and| ?&) ?\d\d?){0,5})"
+    years = sheet.take(
+        zh=r"(?<!月)(\d\d?(?:[和跟、]\d\d?){0,5})周?岁[半多]?的?",
+        en=rf"age[ds]? {several}(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
+        rf"(?: years? old)?|{several}[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o|yrs)"
+        rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({several}\)",
+    )
+    return [0] * len(babies) + [int(age) for match in years for age in re.findall(r"\d+", match[0])]
+
+
+def take_counts(sheet: Sheet) -> dict[str, list[Match]]:
+    """The matches for each label, whose group `n` is the count."""
+    zh, en = ("|".join(f"(?P<{name}>{words[script]})" for name, words in LABELS.items()) for script in (0, 1))
+    found: list[Match] = []
+    first = sheet.find(
+        zh=r"(\d ?[个位名]? ?)?(?:大人|成人|儿童|小孩|婴儿|人数)", en=r"(\d ?)?(?:adults?|pax)"
+    )
+    if first and not first[1]:  # the labels lead: 成人2位, "adults: 2"
+        found = sheet.take(
+            zh=rf"(?=[大成儿小婴老孩人][人童孩儿子数])(?:{zh}) ?[:x×*]? ?"
+            r"(?P<n>\d\d?)(?![月号日天/.-])[个位名人]?",
+            en=rf"(?:{en}) ?[:x×*] ?(?P<n>\d\d?)",
+        )
+    found += sheet.take(
+        zh=rf"(?<![第/.-])(?<!月初)(?P<n>\d{{1,3}})(?:[个位名] ?)?(?:{zh})票?",
+        en=r"(?<![/.:])(?P<n>\d{1,3}|an?(?= (?:child|kid|baby|infant|lap|toddler|adult))) ?"
+        rf"(?:x |young |small |little |more )?(?:{en})",
+    )
+    found += sheet.take(
+        zh=r"(?:我们|1?共有?)(?P<total>)(?P<n>\d)个(?![月周小])",
+        en=r"(?:(?:family|party|group) of |we are |for |x)(?P<total>)(?P<n>\d\d?)"
+        r"(?= ?(?:$|[,?!(:]|\.(?!\d)|[^ -~])| (?:to|from|on|in|with|please|pls|oneway|roundtrip|return)\b)",
+    )
+    return {name: [match for match in found if match.groupdict().get(name) is not None] for name in LABELS}
+
+
+def number(matches: list[Match]) -> int:
+    return sum(int(match["n"]) if match["n"].isdigit() else 1 for match in matches)
+
+
+def flying(matches: list[Match]) -> list[Match]:
+    """Those of the people mentioned who are not merely being visited or quoted."""
+    return [
+        match
+        for match in matches
+        if not ends(match.string[: match.start()], NOT_FLYING_BEFORE)
+        and not starts(match.string[match.end() :], NOT_FLYING_AFTER)
+    ]
+
+
+def accompanied(matches: list[Match]) -> bool:
+    return any(ends(match.string[: match.start()], WITH) for match in matches)
+
+
+def take_relatives(sheet: Sheet, companions: list[Match]) -> int:
+    """How many adults the text names one by one, the speaker included."""
+    me = sheet.find(
+        zh="(?<![诉知醒帮给])我们?(?:自己)?[和跟与同带陪、,]|[和跟与、]我(?![的爸妈老太先])",
+        en=r"(?<!help )(?:me|myself|i)(?:,| and| &| \+| with| plus)|(?:and|&|with) (?:i|me|myself)",
+    )
+    people = flying(
+        sheet.take(*(f"(?P<couple>{two})|{one}" for two, one in zip(COUPLES, RELATIVES, strict=True)))
+    )
+    if not (people or companions):
+        return 0
+    count = sum({match[0]: 2 if match["couple"] else 1 for match in people}.values())
+    if not count or accompanied(companions):  # otherwise 爸妈两位老人 says the same thing twice
+        count += number(companions)
+    if any(re.search("夫[妻妇]|俩|侣|couple|both", match[0]) for match in people):
+        return count
+    return count + bool(me or accompanied(people[:1] or companions))
