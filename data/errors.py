@@ -20,3 +20,11 @@ class Refusal(FareclawError):
 
     def text(self, language: Language) -> str:
         return say(self.key, language, **self.values)
+
+
+class ModelDown(FareclawError):
+    """Claude cannot answer now, so the rules planner takes over."""
+
+    def __init__(self, message: str, *, worth_retrying: bool = False) -> None:
+        super().__init__(message)
+        self.worth_retrying = worth_retrying

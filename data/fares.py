@@ -59,6 +59,10 @@ class Fare(Record):
     url: str
     checked_at: datetime
 
+    def summary(self) -> dict[str, object]:
+        dates = {"depart_date": self.trip.depart_from, "return_date": self.trip.return_date}
+        return self.model_dump(include={"price", "currency", "source", "url", "checked_at"}) | dates
+
 
 Answered = Literal["priced", "no_flights", "unpriced", "outside_limits"]
 Failed = Literal["refused", "unreachable", "not_understood", "capped"]
@@ -73,6 +77,7 @@ class Finding(Record):
     fare: Fare | None = None
     tried: tuple[tuple[date, Decimal | None], ...] = ()  # each day that a source answered for
     missed: tuple[date, ...] = ()  # days that were asked for in vain
+    pages: int = 0  # how many it fetched; the rest came from the store
     verdict: Verdict | None = None
     reason: str = ""
 

@@ -4,6 +4,7 @@ from data.runtime import Runtime
 
 HEARTBEAT = "heartbeat"  # when the last one ended
 PRUNED = "pruned"  # the day of the last clean-up
+DEMO = "demo"  # set in a throwaway home, the only place for sample fares
 FAMILY_LIMITS = "family limits"
 
 

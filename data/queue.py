@@ -71,7 +71,8 @@ def put_off(runtime: Runtime, task: Task, until: datetime, *, failed: bool = Fal
 
 def release(runtime: Runtime, task: Task) -> None:
     """Put back a task that crashed without taking the process with it. The try counts."""
-    runtime.db.update("queue", task.id, state="waiting")
+    sql = "UPDATE queue SET state = 'waiting' WHERE id = ? AND state = 'running' AND claim = ?"
+    runtime.db.run(sql, task.id, runtime.locks.claim)
 
 
 def forgive(runtime: Runtime) -> None:
@@ -81,10 +82,9 @@ def forgive(runtime: Runtime) -> None:
     )
 
 
-def drop_put_off(runtime: Runtime, lane: str) -> None:
-    """A newer slot stands in for a retry or a hold that is still waiting."""
-    sql = "UPDATE queue SET state = 'done' WHERE lane = ? AND state = 'waiting' AND not_before NOT NULL"
-    runtime.db.run(sql, lane)
+def drop_waiting(runtime: Runtime, lane: str) -> None:
+    """A newer slot stands in for an older one that is still waiting, so that a missed job runs once."""
+    runtime.db.run("UPDATE queue SET state = 'done' WHERE lane = ? AND state = 'waiting'", lane)
 
 
 def is_busy(runtime: Runtime, kind: Kind) -> bool:

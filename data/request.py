@@ -1,7 +1,6 @@
 """What goes into `run_agent`, and what comes out."""
 
 from datetime import datetime
-from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -31,7 +30,7 @@ class Check(Record):
     """A scheduled check's resolved trip: a watch never keeps the words, which would drift."""
 
     trip: Trip
-    target: Decimal | None = None
+    watch_id: int
     fresh: bool = False  # search again, however recent the stored page
 
 
@@ -93,3 +92,16 @@ class Reply(Record):
     @property
     def verdict(self) -> Verdict | None:
         return self.findings[0].verdict if self.findings else None
+
+    def summary(self) -> dict[str, object]:
+        """What `ask --json` and the API give."""
+        trip, fare = self.trip, self.fare
+        return {
+            "status": self.status,
+            "planner": self.planner,
+            "text": self.text,
+            "run_id": self.run_id,
+            "trip": trip and trip.summary(),
+            "fare": fare and fare.summary(),
+            "verdict": self.verdict,
+        }

@@ -97,6 +97,10 @@ def add_tokens(runtime: Runtime, run_id: int, tokens: int) -> None:
     runtime.db.run("UPDATE runs SET tokens = tokens + ? WHERE id = ?", tokens, run_id)
 
 
+def interrupt(runtime: Runtime, run_id: int) -> None:
+    runtime.db.update("runs", run_id, status="interrupted")
+
+
 def ask_to_stop(runtime: Runtime, run_id: int) -> None:
     runtime.db.update("runs", run_id, stop_asked=True)
 

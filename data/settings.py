@@ -74,6 +74,7 @@ class Settings(BaseSettings, env_prefix="FARECLAW_", frozen=True, validate_defau
     google_url: Url = "https://www.google.com/travel/flights"
     fare_interval: float = Field(2, ge=0, le=600)
     daily_pages: int = Field(300, gt=0)
+    serpapi_daily_pages: int = Field(25, gt=0)
 
     currency: str | None = None
     timezone: ZoneInfo = Field(default_factory=_system_zone)

@@ -22,7 +22,7 @@ def _characters(raw: bytes) -> str:
     for mark, encoding in MARKS:
         if raw.startswith(mark):
             return raw.decode(encoding, "replace")
-    if b"\0" in raw[:200]:  # UTF-16 with no BOM: ASCII leaves one byte of each pair zero
+    if raw[:200].count(0) * 8 > len(raw[:200]):  # UTF-16 with no BOM: ASCII leaves one byte of each pair zero
         little = raw[1:200:2].count(0) > raw[0:200:2].count(0)
         return raw.decode("utf-16-le" if little else "utf-16-be", "replace")
     for encoding in ("utf-8", "gb18030"):

@@ -77,6 +77,9 @@ class Trip(Record):
     def within(self, limits: Limits) -> Self:
         return self.model_copy(update={"limits": limits})
 
+    def summary(self) -> dict[str, object]:
+        return self.model_dump() | {"return_date": self.return_date}
+
     def check(self, today: date) -> Self:
         """Refuse a trip that nobody could book, naming the cause."""
         if set(self.origins) & set(self.destinations):

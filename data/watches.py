@@ -8,7 +8,7 @@ from pydantic import Field, Json
 
 from data import timetable
 from data.errors import Refusal
-from data.fares import Verdict
+from data.fares import Fare, Verdict
 from data.record import Record
 from data.runtime import Runtime
 from data.trip import Trip
@@ -29,6 +29,9 @@ class Told(Record):
     decide_by: date | None = None
     rang: dict[str, Decimal] = Field(default_factory=dict)  # each kind of news, and the price it rang at
 
+    def is_about(self, fare: Fare) -> bool:
+        return (self.currency, self.departs) == (fare.currency, fare.trip.depart_from)
+
 
 class Watch(Record):
     id: int
@@ -36,6 +39,7 @@ class Watch(Record):
     thread: int | None
     trip: Json[Trip]
     target: Decimal | None  # a person's; it wins over the one in `told`
+    currency: str  # of the target
     state: State
     told: Json[Told] | None
     muted_at: Decimal | None
@@ -49,8 +53,17 @@ class Watch(Record):
         return self.state in ("active", "paused")
 
     @property
-    def standing_target(self) -> Decimal | None:
-        return self.target or (self.told.target if self.told else None)
+    def reported_trip(self) -> Trip:
+        """In a window, the trip on the day that was last reported."""
+        return self.trip.on(self.told.departs) if self.told else self.trip
+
+    def own_target(self, fare: Fare) -> Decimal | None:
+        """The person's target, unless the fare came in another currency than it was set in."""
+        return self.target if fare.currency == self.currency else None
+
+    def standing_target(self, fare: Fare) -> Decimal | None:
+        """The person's target, or else the announced one, which holds only for the day it was given for."""
+        return self.own_target(fare) or (self.told.target if self.told and self.told.is_about(fare) else None)
 
 
 def _select(runtime: Runtime, where: str, *parameters: object) -> list[Watch]:
@@ -82,9 +95,11 @@ def everything(runtime: Runtime, chat: str | None = None) -> list[Watch]:
     return _select(runtime, "? IN (chat, '')", chat or "")
 
 
-def add(runtime: Runtime, chat: str, thread: int | None, trip: Trip, cron: str = DAILY) -> Watch:
+def add(
+    runtime: Runtime, chat: str, thread: int | None, trip: Trip, currency: str, cron: str = DAILY
+) -> Watch:
     watch_id = runtime.db.add(
-        "watches", chat=chat, thread=thread, trip=trip, **timetable.columns(runtime, cron)
+        "watches", chat=chat, thread=thread, trip=trip, currency=currency, **timetable.columns(runtime, cron)
     )
     return require(runtime, watch_id)
 

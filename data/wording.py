@@ -36,6 +36,14 @@ def days(first: date, last: date, language: Language, *, weekday: bool = False) 
     return "–".join(ends)
 
 
+def days_of_month(some: list[date], language: Language) -> str:
+    """Days of one month, which is named once."""
+    numbers = joined([str(when.day) for when in some], language)
+    return say(
+        "units.days_of_month", language, days=numbers, month=format_date(some[0], "MMM", locale=language)
+    )
+
+
 def moment(local: datetime, language: Language, *, weekday: bool = False) -> str:
     return f"{day(local.date(), language, weekday=weekday)} {local:%H:%M}"
 

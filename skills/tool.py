@@ -26,6 +26,7 @@ Effect = Literal["repeatable", "database", "outside"]
 class Result(Record):
     content: str  # for the planner
     is_error: bool = False
+    refused: bool = False  # an error whose content is fit for the person, and in their language
     answer: Message | None = None  # for the person, in place of the planner's closing text
     receipt: str = ""  # for the person, under whatever the answer is: what code has really done
     asks: bool = False  # the answer is a question, so the run ends here

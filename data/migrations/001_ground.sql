@@ -81,6 +81,7 @@ CREATE TABLE watches (
     thread INTEGER,
     trip TEXT NOT NULL, -- JSON
     target TEXT,
+    currency TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'active', -- active, paused, bought, departed
     told TEXT, -- JSON
     muted_at TEXT, -- the price at which someone pressed "Wait"

@@ -34,7 +34,7 @@ CREATE TABLE exchanges (
     run_id INTEGER NOT NULL,
     asked TEXT NOT NULL,
     answered TEXT NOT NULL,
-    amounts TEXT NOT NULL, -- the money on its fare cards, separated by spaces
+    cards TEXT NOT NULL, -- the part of the answer that code wrote about fares
     at TEXT NOT NULL
 );
 CREATE INDEX exchanges_conversation ON exchanges (conversation, id);

@@ -1,12 +1,15 @@
 """What every command shares: `--json`, and tables. Each opens its runtime with `gateway.startup.started`."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from typing import Annotated
 
 import typer
+
+from data.message import Message
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
@@ -14,11 +17,25 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing el
 def _plain(value: object) -> object:
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
-    return value.isoformat() if isinstance(value, date) else str(value)
+    return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2, default=_plain))
+
+
+def printable(messages: Iterable[Message]) -> str:
+    """Messages with their links spelled out, and no control codes for the terminal to obey."""
+
+    def whole(message: Message) -> str:
+        links = [f"{button.label}: {button.url}" for row in message.buttons for button in row if button.url]
+        return "\n".join([message.whole_text, *links])
+
+    return without_controls("\n\n".join(map(whole, messages)))
+
+
+def without_controls(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str) -> None:

@@ -1,0 +1,18 @@
+"""The day's allowance of tokens."""
+
+from data import pacing, runs
+from data.runtime import Runtime
+
+
+def spent_today(runtime: Runtime) -> int:
+    return pacing.counted_today(runtime, "tokens")
+
+
+def is_spent(runtime: Runtime) -> bool:
+    return spent_today(runtime) >= runtime.settings.daily_tokens
+
+
+def charge(runtime: Runtime, run_id: int, tokens: int) -> None:
+    with runtime.db.transaction():
+        pacing.count(runtime, "tokens", tokens)
+        runs.add_tokens(runtime, run_id, tokens)

@@ -1,0 +1,71 @@
+"""The loop: ask the planner, store its turn, run its tools, and go round again.
+
+It works only from what is stored, so a resumed run enters it exactly as a new one does.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from agent.toolbox import Toolbox
+from agent.trace import Round, Trace, Turn
+from data import runs
+
+MOST_TURNS = 20
+
+Ending = Literal[
+    "done", "asked", "cut", "too_long", "refused", "broken", "out_of_turns", "out_of_time", "stopped"
+]
+
+GOES_ON = ("tool_use", "pause_turn", "compaction")
+ENDINGS: dict[str | None, Ending] = {
+    "end_turn": "done",
+    "stop_sequence": "done",
+    "max_tokens": "cut",
+    "model_context_window_exceeded": "too_long",
+    "refusal": "refused",
+}  # anything else is "broken": a failed schema, a server time-out, a stream that ended early
+
+
+class Planner(Protocol):
+    name: str
+
+    def plan(self, rounds: Sequence[Round], *, last: bool) -> Turn | None:
+        """The next turn; None if it was stopped or ran out of time. The `last` should call no tools."""
+
+
+def run_loop(planner: Planner, toolbox: Toolbox, trace: Trace, deadline: float) -> Ending:
+    rounds = trace.rounds(planner.name)
+    while True:
+        if rounds and (ending := _act_on(rounds[-1], toolbox, trace, deadline)):
+            return ending
+        if len(rounds) >= MOST_TURNS:
+            return "out_of_turns"
+        if ending := interruption(trace, deadline):
+            return ending
+        began = time.monotonic()
+        if turn := planner.plan(rounds, last=len(rounds) == MOST_TURNS - 1):
+            trace.add("turn", planner.name, turn.model_dump(), time.monotonic() - began)
+
+
+def _act_on(latest: Round, toolbox: Toolbox, trace: Trace, deadline: float) -> Ending | None:
+    """Run the turn's unanswered calls. Only `tool_use` runs any: another turn's may be cut short."""
+    turn = latest.turn
+    if turn.stop_reason not in GOES_ON:
+        return ENDINGS.get(turn.stop_reason, "broken")
+    if (turn.stop_reason == "tool_use") != bool(turn.calls):
+        return "broken"
+    for call in turn.calls:
+        if call.id not in latest.results:
+            if ending := interruption(trace, deadline):
+                return ending
+            toolbox.run(call, was_started=call.id in latest.started)
+        if latest.results[call.id].asks:  # no run waits for a person
+            return "asked"
+    return None
+
+
+def interruption(trace: Trace, deadline: float) -> Ending | None:
+    if runs.stop_asked(trace.runtime, trace.run_id):
+        return "stopped"
+    return "out_of_time" if time.monotonic() > deadline else None

@@ -1,0 +1,163 @@
+"""The rules planner. It sits where Claude sits: results in, tool calls out."""
+
+import re
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from agent.rules import grammar
+from agent.rules.grammar import Command, Draft, Question, Wish
+from agent.rules.tools import TargetWanted
+from agent.situation import Situation
+from agent.trace import Round, Turn
+from data.fares import Finding
+from data.locales import say
+from data.request import MOST_CHARACTERS, Request
+from data.runtime import Runtime
+from data.trip import DEFAULT_NIGHTS, Trip
+from skills.flights import amounts, pages, watching
+from skills.flights.judge import judge
+from skills.flights.search import QUESTION_PAGES
+from skills.tool import Result
+
+Use = tuple[str, dict[str, Any]]
+# A plan yields each turn's calls, is sent their results, and returns its closing words: None if it cannot help.
+Plan = Generator[list[Use], list[Result], str | None]
+
+
+def needs_no_model(request: Request, situation: Situation) -> bool:
+    """Buttons, a plain "no", a target's figure and a bare command cost no tokens."""
+    if situation.approved:
+        return False
+    is_bare = not request.text.strip() or len(request.text) > MOST_CHARACTERS
+    return bool(is_bare or request.action or situation.said_yes is False or _target_given(request, situation))
+
+
+def _target_given(request: Request, situation: Situation) -> Use | None:
+    if not situation.waiting or situation.waiting.kind != "target" or len(request.text) > 30:
+        return None
+    if len(given := amounts.numbers(request.text)) != 1 or re.search(r"\d\s*[月日号天晚人位]", request.text):
+        return None
+    watch_id = TargetWanted.model_validate_json(situation.waiting.data).watch_id
+    return "press", {"action": f"target:{watch_id}", "amount": str(given.pop())}
+
+
+class Rules:
+    name = "rules"
+
+    def __init__(self, runtime: Runtime, request: Request, situation: Situation) -> None:
+        self._runtime, self._request, self._situation = runtime, request, situation
+        self._language = situation.language
+        self._plan = self._steps()
+        self._rounds_seen = -1
+
+    def plan(self, rounds: Sequence[Round], *, last: bool) -> Turn:
+        """After a crash, the plan is first replayed over the stored results."""
+        try:
+            while self._rounds_seen < len(rounds):
+                done = list(rounds[self._rounds_seen].results.values()) if self._rounds_seen >= 0 else None
+                uses = next(self._plan) if done is None else self._plan.send(done)
+                self._rounds_seen += 1
+        except StopIteration as end:
+            content = [{"type": "text", "text": end.value}] if end.value else []
+            return Turn(content=content, stop_reason="refusal" if end.value is None else "end_turn")
+        blocks = [
+            {"type": "tool_use", "id": f"rules_{len(rounds)}_{n}", "name": name, "input": arguments}
+            for n, (name, arguments) in enumerate(uses)
+        ]
+        return Turn(content=blocks, stop_reason="tool_use")
+
+    def _steps(self) -> Plan:
+        request, situation = self._request, self._situation
+        if request.check:
+            return (yield from self._look_up(Wish((request.check.trip,))))
+        if situation.said_yes is not None:
+            return "" if situation.said_yes else say("agent.cancelled", self._language)
+        if len(request.text) > MOST_CHARACTERS:
+            return say("agent.too_many_characters", self._language, most=MOST_CHARACTERS)
+        if (
+            use := ("press", {"action": request.action})
+            if request.action
+            else _target_given(request, situation)
+        ):
+            yield [use]
+            return ""
+        match self._read():
+            case Wish() as wish:
+                return (yield from self._look_up(wish))
+            case Question(text, draft):
+                yield [
+                    (
+                        "ask_person",
+                        {"question": text, "draft": draft.model_dump(mode="json", exclude_defaults=True)},
+                    )
+                ]
+                return ""
+            case Command() as command:
+                return (yield from self._manage(command))
+        return None
+
+    def _read(self) -> Wish | Question | Command | None:
+        waiting = self._situation.waiting
+        return grammar.read(
+            self._request.text,
+            today=self._situation.today,
+            language=self._language,
+            home=self._runtime.settings.home_airport,
+            draft=Draft.model_validate_json(waiting.data) if waiting and waiting.kind == "trip" else None,
+            last=self._situation.last_trip,
+        )
+
+    def _look_up(self, wish: Wish) -> Plan:
+        share = QUESTION_PAGES // len(wish.trips)
+        results = yield [("search_flights", _search_arguments(trip, share)) for trip in wish.trips]
+        findings = [result.finding for result in results if result.finding]
+        notes = [say("agent.assumed_stay", self._language, nights=DEFAULT_NIGHTS)] * wish.assumed_stay
+        if wish.watch and findings:
+            target, currency = wish.target, pages.currency_for(self._runtime, findings[0].trip)
+            if wish.target_currency not in (None, currency):
+                target = None
+                notes.append(say("watches.other_currency", self._language, currency=currency))
+            yield [
+                ("add_watch", {"trip_id": each.trip_id, "target": target and str(target)})
+                for each in findings
+            ]
+        if priced := [finding for finding in findings if finding.fare]:
+            yield [("analyze_trend", {"trip_id": finding.trip_id}) for finding in priced]
+            yield [self._recommendation(finding) for finding in priced]
+        return "\n".join(notes)
+
+    def _recommendation(self, finding: Finding) -> Use:
+        assert finding.fare
+        judgement = judge(
+            self._runtime, finding.fare, watching.watch_of(self._runtime, self._request, finding.trip)
+        )
+        advice = {"verdict": judgement.verdict, "reason": judgement.reason(self._language)}
+        return "send_recommendation", {"trip_id": finding.trip_id, **advice}
+
+    def _manage(self, command: Command) -> Plan:
+        meant = [
+            watch
+            for watch in watching.visible(self._runtime, self._request)
+            if watch.is_open
+            and (not command.airports or set(command.airports) & set(watch.trip.destinations))
+        ]
+        if command.kind == "list" or len(meant) != 1 or self._request.unattended:
+            yield [("press", {"action": "list"})]
+            return say("watches.which", self._language) if command.kind != "list" and meant else ""
+        change = "remove" if command.kind == "stop" else command.kind
+        yield [
+            ("press", {"action": f"{change}:{meant[0].id}", "amount": command.price and str(command.price)})
+        ]
+        return ""
+
+
+def _search_arguments(trip: Trip, share: int) -> dict[str, Any]:
+    rest = trip.model_dump(mode="json", exclude_defaults=True)
+    places = {"origin": ",".join(rest.pop("origins")), "destination": ",".join(rest.pop("destinations"))}
+    first, last = rest.pop("depart_from"), rest.pop("depart_to")
+    return (
+        places
+        | {"depart_date": first}
+        | ({"depart_until": last, "pages": share} if trip.is_window else {})
+        | rest
+    )

@@ -1,0 +1,74 @@
+"""Tools that only the rules planner has: asking its question, and acting on a button."""
+
+from decimal import Decimal
+from typing import cast, get_args
+
+from agent.rules.grammar import Draft
+from data import pending
+from data.errors import Refusal
+from data.locales import say
+from data.message import Message
+from data.record import Record
+from memory import conversation, prices
+from skills.flights import describe, watch_changes, watching
+from skills.flights import tools as flights
+from skills.flights.watch_changes import Change
+from skills.flights.watch_tools import add_watch
+from skills.tool import Context, Result, Tool, tool
+
+
+class TargetWanted(Record):
+    watch_id: int
+
+
+def _showing(message: Message) -> Result:
+    return Result(content=message.text, answer=message, asks=message.wants_reply)
+
+
+@tool("database")
+def ask_person(context: Context, question: str, draft: Draft) -> Result:
+    if not context.request.unattended:
+        pending.put(context.runtime, context.request, "trip", draft)
+    return _showing(Message(text=question, wants_reply=True))
+
+
+@tool("database")
+def press(context: Context, action: str, amount: Decimal | None = None) -> Result:
+    """A button's or a menu command's action: a name, and perhaps the number of a trip or a watch."""
+    name, _, digits = action.partition(":")
+    number = int(digits) if digits.isdecimal() else 0
+    if name == "list":
+        return _showing(watch_changes.listing(context.runtime, context.request, context.language))
+    if name == "new":
+        conversation.start_afresh(context.runtime, context.request.conversation)
+        pending.take(context.runtime, context.request)
+        return _showing(Message(text=say("agent.afresh", context.language)))
+    if name == "watch":
+        return cast(Result, add_watch.function(context, number))
+    if name == "dates":
+        return _ask_dates(context, number)
+    if name == "target" and amount is None:
+        return _ask_target(context, number)
+    if name in get_args(Change):
+        who = context.runtime, context.request, context.language
+        return _showing(watch_changes.apply(*who, number, cast(Change, name), amount))
+    raise Refusal("agent.stale_button")
+
+
+def _ask_dates(context: Context, trip_id: int) -> Result:
+    if not (trip := prices.trip_by_id(context.runtime.db, trip_id)):
+        raise Refusal("agent.stale_button")
+    question = Draft.new_dates(trip, context.language)
+    text = describe.lines(describe.trip_line(trip, context.language), question.text)
+    return cast(Result, ask_person.function(context, text, question.draft))
+
+
+def _ask_target(context: Context, watch_id: int) -> Result:
+    watch = watching.require(context.runtime, context.request, watch_id)
+    pending.put(context.runtime, context.request, "target", TargetWanted(watch_id=watch.id))
+    place = describe.destination(watch.trip, context.language)
+    question = say("watches.ask_target", context.language, place=place, currency=watch.currency)
+    return _showing(Message(text=question, wants_reply=True))
+
+
+TOOLS: tuple[Tool, ...] = (*flights.TOOLS, add_watch, ask_person, press)

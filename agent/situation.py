@@ -1,0 +1,52 @@
+"""How things stood when a run began. It is stored with the run, so that a resumed run sees the same."""
+
+from datetime import date
+
+from agent import approval
+from agent.approval import Approval
+from data import pending
+from data.locales import HAN, Language, language_of
+from data.pending import Pending
+from data.record import Record
+from data.request import Request
+from data.runtime import Runtime
+from data.trip import Trip
+from memory import conversation
+
+
+class Situation(Record):
+    today: date  # when the message was sent, which after an outage is not when it is read
+    language: Language
+    waiting: Pending | None = None  # what this person was last asked here
+    said_yes: bool | None = None
+    last_trip: Trip | None = None
+
+    @property
+    def approved(self) -> Approval | None:
+        return Approval.model_validate_json(self.waiting.data) if self.waiting and self.said_yes else None
+
+
+def observe(runtime: Runtime, request: Request) -> Situation:
+    """Take up the person's waiting question, if this is their answer. Call it in the run's first transaction."""
+    today = runtime.clock.local(request.sent_at).date()
+    words = "" if request.check else request.text  # a check's text is code's, and says nothing of the family
+    language = language_of(words, request.language or runtime.settings.language)
+    if request.unattended:
+        return Situation(today=today, language=language)
+    waiting = pending.peek(runtime, request)
+    said_yes = approval.decision(request, waiting)
+    if request.action and said_yes is None:
+        waiting = None  # some other button leaves the question standing
+    if waiting:
+        pending.take(runtime, request)
+        language = "zh" if HAN.search(request.text) else _language_so_far(runtime, request, language)
+    last_trip = conversation.state(runtime, request.conversation).trip
+    return Situation(today=today, language=language, waiting=waiting, said_yes=said_yes, last_trip=last_trip)
+
+
+def _language_so_far(runtime: Runtime, request: Request, language: Language) -> Language:
+    """A short reply such as "ok" or "Perth" does not change the language of a dialogue."""
+    earlier = conversation.history(runtime, request.conversation, most=1)
+    return (
+        language_of(earlier[0].answered, language) if earlier and len(request.text.split()) < 3 else language
+    )

@@ -1,0 +1,90 @@
+"""Running a planner's calls: checked, permitted, confirmed if need be, and stored once."""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from agent import approval
+from agent.approval import Approval
+from agent.trace import Call, Trace
+from data.errors import FareclawError, Refusal
+from skills.tool import Context, Result, Tool
+
+log = logging.getLogger(__name__)
+
+INTERRUPTED = "Fareclaw was interrupted during this call, so its outcome is unknown. It was not run again."
+
+
+class Toolbox:
+    def __init__(
+        self,
+        tools: Iterable[Tool],
+        planner: str,
+        trace: Trace,
+        context: Context,
+        approved: Approval | None = None,
+    ) -> None:
+        self.tools = {tool.name: tool for tool in tools if tool.allows(context.runtime, context.request)}
+        self._planner, self._trace, self._context, self._approved = planner, trace, context, approved
+
+    def run(self, call: Call, *, was_started: bool) -> None:
+        """Run a call and store its result. Whatever goes wrong becomes a result that says how to mend it."""
+        began, tool = time.monotonic(), self.tools.get(call.name)
+        together: AbstractContextManager[None] = nullcontext()
+        if tool and tool.effect == "database":
+            together = self._context.runtime.db.transaction()
+        with together:
+            result = _error(INTERRUPTED) if was_started else self._guarded(tool, call)
+            about = {"call_id": call.id, "name": call.name, "arguments": call.arguments}
+            stored = result.model_copy(update={"content": self._context.runtime.redact(result.content)})
+            data = about | stored.model_dump(mode="json", exclude_defaults=True)
+            self._trace.add("result", self._planner, data, time.monotonic() - began)
+
+    def _guarded(self, tool: Tool | None, call: Call) -> Result:
+        if tool is None:
+            return _error(f"You have no tool called {call.name}. Yours are: {', '.join(self.tools)}.")
+        try:
+            return self._call(tool, call)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+            return _error(f"Mend the arguments of {call.name} and call it again. {'; '.join(faults)}")
+        except Refusal as refusal:
+            return Result(content=refusal.text(self._context.language), is_error=True, refused=True)
+        except FareclawError as error:
+            return _error(str(error))
+        except sqlite3.Error:
+            raise  # nothing can be stored, so the run cannot go on
+        except Exception as error:
+            log.exception("The tool %s failed", call.name)
+            return _error(f"{call.name} failed unexpectedly ({type(error).__name__}).")
+
+    def _call(self, tool: Tool, call: Call) -> Result:
+        arguments = tool.arguments.model_validate(call.arguments)
+        context = self._context_for(call)
+        is_approved = self._approved is not None and self._approved.covers(call)
+        if is_approved and self._planner != approval.PLANNER:
+            return Result(content="This was approved and has been done already.")
+        if not is_approved and tool.confirm and (question := tool.confirm(context, arguments)):
+            return approval.ask(context, call, question)
+        if tool.effect == "outside":
+            self._trace.add("started", self._planner, {"call_id": call.id, "name": call.name})
+        with (
+            context.runtime.db.transaction() if tool.effect == "database" else nullcontext()
+        ):  # undone if it fails
+            result = tool.function(context, **dict(arguments))
+        return Result(content=result) if isinstance(result, str) else result
+
+    def _context_for(self, call: Call) -> Context:
+        turn = len(self._trace.rounds(self._planner))
+        carried = self._approved.carried if self._approved else []
+        key = f"run:{self._trace.run_id}:{self._planner}:{turn}:{call.id}"
+        return replace(self._context, key=key, results=[*carried, *self._trace.results])
+
+
+def _error(content: str) -> Result:
+    return Result(content=content, is_error=True)

@@ -1,0 +1,69 @@
+"""Showing a run in the terminal: one line a step, as it happens."""
+
+import json
+import sys
+import threading
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+
+from agent import run_agent
+from data import runs
+from data.request import Reply, Request
+from data.runs import Step
+from data.runtime import Runtime
+from gateway.cli.output import without_controls
+
+LOOK_EVERY = 0.05
+LINE = 160
+
+
+def lines(step: Step) -> list[str]:
+    """What there is to say about a step. Streamed text is not a step of its own."""
+    if step.kind == "turn":
+        uses = [block for block in step.data["content"] if block["type"] == "tool_use"]
+        return [f"→ {use['name']} {json.dumps(use['input'], ensure_ascii=False)}" for use in uses]
+    if step.kind == "result":
+        mark = "✗" if step.data.get("is_error") else "✓"
+        return [f"  {mark} {step.seconds:.2f} s  {' '.join(step.data['content'].split())}"]
+    return [f"! {step.data['text']}"] if step.kind == "note" else []
+
+
+def show(step: Step) -> None:
+    for line in map(without_controls, lines(step)):
+        print(line if len(line) <= LINE else f"{line[: LINE - 1]}…", file=sys.stderr)
+
+
+def follow(runtime: Runtime, request: Request, on_step: Callable[[Step], None] = show) -> Reply:
+    """Run a request, tailing its trace as any gateway would. Ctrl-C stops the run; a second one leaves."""
+    key = f"terminal:{uuid.uuid4()}"
+    future = _in_background(lambda: run_agent(request.model_copy(update={"key": key}), runtime=runtime))
+    run_id, seen, is_stopping = None, 0, False
+    while True:
+        try:
+            is_done = bool(wait([future], LOOK_EVERY).done)
+            run_id = run_id or getattr(runs.by_key(runtime, key), "id", None)
+            for step in runs.steps(runtime, run_id, seen) if run_id else ():
+                on_step(step)
+                seen = step.id
+            if is_done:
+                return future.result()
+        except KeyboardInterrupt:
+            if is_stopping or not run_id:
+                raise
+            runs.ask_to_stop(runtime, run_id)
+            is_stopping = True
+
+
+def _in_background(work: Callable[[], Reply]) -> Future[Reply]:
+    """An executor's thread would keep the process alive after Ctrl-C."""
+    future: Future[Reply] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

@@ -1,0 +1,141 @@
+"""`fareclaw watch`: the trips that are checked every day."""
+
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+
+from agent.rules import grammar
+from data import chats, watches, wording
+from data.errors import UsageError
+from data.locales import Language, language_of, say
+from data.request import MOST_CHARACTERS, TERMINAL, Request
+from data.runtime import Runtime
+from data.trip import DEFAULT_NIGHTS
+from gateway.cli.output import AsJson, print_json, print_table
+from gateway.startup import started
+from skills.flights import amounts, describe, pages, watch_changes, watching
+from skills.flights.limits import family_defaults
+from skills.flights.watch_changes import Change
+
+app = typer.Typer(help="Watch trips every day.", no_args_is_help=True)
+
+WatchId = Annotated[int, typer.Argument(metavar="ID", help="From `watch list`.")]
+
+
+def _amount(text: str) -> Decimal:
+    if len(found := amounts.numbers(text)) != 1 or "-" in text:
+        raise UsageError(f"{text!r} is not an amount such as 1200.")
+    return found.pop()
+
+
+@app.command()
+def add(
+    text: Annotated[list[str], typer.Argument(help="The trip, in Chinese or English.")],
+    target: Annotated[
+        str | None, typer.Option(metavar="N", help="Ring at this price for the whole party.")
+    ] = None,
+    cron: Annotated[
+        str | None, typer.Option(metavar="EXPR", help="When to check; daily at 09:00 if not given.")
+    ] = None,
+    chat: Annotated[
+        int | None, typer.Option(metavar="ID", help="The chat to tell; the family's if not given.")
+    ] = None,
+) -> None:
+    """Watch a trip. The first check is at the next slot."""
+    with started() as runtime, runtime.db.transaction():
+        request = Request(text=" ".join(text), chat=TERMINAL if chat is None else str(chat))
+        if chat is not None and not chats.is_allowed(runtime, request.chat):
+            raise UsageError(f"The chat {chat} is not allowed: add it to TELEGRAM_CHAT_ID, or invite it.")
+        language = language_of(request.text, runtime.settings.language)
+        wish = _read(runtime, request.text, language)
+        for trip in wish.trips:
+            if target is None and wish.target_currency not in (
+                None,
+                currency := pages.currency_for(runtime, trip),
+            ):
+                raise UsageError(say("watches.other_currency", language, currency=currency))
+            limited = trip.within(trip.limits.over(family_defaults(runtime)))
+            watch = watching.start(
+                runtime, request, limited, wish.target if target is None else _amount(target), cron
+            )
+            print(
+                f"{watch.id}. {describe.trip_line(watch.trip, language)}\n{watching.started(runtime, watch, language)}"
+            )
+        if wish.assumed_stay:
+            print(say("agent.assumed_stay", language, nights=DEFAULT_NIGHTS))
+
+
+def _read(runtime: Runtime, text: str, language: Language) -> grammar.Wish:
+    if len(text) > MOST_CHARACTERS:
+        raise UsageError(say("agent.too_many_characters", language, most=MOST_CHARACTERS))
+    reading = grammar.read(
+        text, today=runtime.clock.today(), language=language, home=runtime.settings.home_airport
+    )
+    if isinstance(reading, grammar.Wish):
+        return reading
+    raise UsageError(
+        reading.text if isinstance(reading, grammar.Question) else say("agent.only_fares", language)
+    )
+
+
+@app.command("list")
+def list_watches(as_json: AsJson = False) -> None:
+    """List the watches with their latest fares."""
+    with started() as runtime:
+        found = watches.everything(runtime)
+        if as_json:
+            print_json([watching.facts(runtime, watch) for watch in found])
+            return
+        language = runtime.settings.language
+        rows = [
+            (
+                watching.summary(runtime, watch, language),
+                watch.chat,
+                wording.moment(runtime.clock.local(watch.next_run), language)
+                if watch.state == "active"
+                else "",
+            )
+            for watch in found
+        ]
+        print_table(("Watch", "Chat", "Next check"), rows, empty="No watches yet: try `fareclaw watch add`.")
+
+
+def _change(watch_id: int, change: Change, amount: str | None = None) -> None:
+    with started() as runtime, runtime.db.transaction():
+        value = None if amount is None else _amount(amount)
+        print(
+            watch_changes.apply(runtime, Request(), runtime.settings.language, watch_id, change, value).text
+        )
+
+
+@app.command()
+def pause(watch_id: WatchId) -> None:
+    """Stop checking a trip for now."""
+    _change(watch_id, "pause")
+
+
+@app.command()
+def resume(watch_id: WatchId) -> None:
+    """Check a paused trip again, or one marked bought by mistake."""
+    _change(watch_id, "resume")
+
+
+@app.command("target")
+def set_target(watch_id: WatchId, price: Annotated[str, typer.Argument(metavar="N")]) -> None:
+    """Set the price to ring at."""
+    _change(watch_id, "target", price)
+
+
+@app.command()
+def bought(
+    watch_id: WatchId, price: Annotated[str | None, typer.Option(metavar="N", help="What was paid.")] = None
+) -> None:
+    """End a watch, because the tickets are bought."""
+    _change(watch_id, "bought", price)
+
+
+@app.command()
+def remove(watch_id: WatchId) -> None:
+    """Delete a watch. Its prices are kept."""
+    _change(watch_id, "remove")

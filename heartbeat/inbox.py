@@ -1,0 +1,43 @@
+"""Where gateways leave requests."""
+
+from data import marks, pacing, queue
+from data.errors import Refusal
+from data.request import Request
+from data.runtime import Runtime
+
+BURST = 10
+BUTTON_BURST = 30
+DOUBLE_PRESS_SECONDS = 10
+
+
+def submit(runtime: Runtime, request: Request) -> None:
+    """Store a request under its key for a worker to answer. A repeat is ignored; past a person's rate it is refused."""
+    assert request.key, "a queued request needs a key"
+    with runtime.db.transaction():
+        if queue.state_of(runtime, request.key) or _is_double_press(runtime, request):
+            return
+        _check_rate(runtime, request)
+        # A button does not wait behind a slow question.
+        lane = f"{'buttons' if request.action else 'questions'}:{request.conversation}"
+        queue.put(runtime, request.key, "question", lane, request)
+
+
+def _is_double_press(runtime: Runtime, request: Request) -> bool:
+    """The same person pressing the same button again, with nothing in between."""
+    name = f"last press:{request.chat}:{request.caller.id}"
+    is_button = ":" in (request.action or "")
+    if is_button and marks.get(runtime, name) == request.action and pacing.seconds_left(runtime, name):
+        return True
+    marks.put(runtime, name, request.action or "")
+    pacing.block(runtime, name, DOUBLE_PRESS_SECONDS)
+    return False
+
+
+def _check_rate(runtime: Runtime, request: Request) -> None:
+    per_hour = runtime.settings.questions_per_hour
+    if request.action:  # they cost no tokens and no searches
+        is_allowed = pacing.allow(runtime, f"buttons:{request.caller.id}", 2, BUTTON_BURST)
+    else:
+        is_allowed = pacing.allow(runtime, f"questions:{request.caller.id}", 3600 / per_hour, BURST)
+    if not is_allowed:
+        raise Refusal("heartbeat.too_fast", per_hour=per_hour)

@@ -1,0 +1,86 @@
+"""Running a due job or reminder, and delivering what it says."""
+
+from agent import run_agent
+from data import chats, jobs, members, outbox, queue, schedule
+from data.jobs import Job
+from data.locales import Language, language_of, say
+from data.message import Message
+from data.queue import Task
+from data.request import Request
+from data.runtime import Runtime
+from heartbeat import slots
+from heartbeat.slots import Slot
+
+
+def run(runtime: Runtime, task: Task) -> bool:
+    slot = Slot.model_validate_json(task.payload)
+    job = jobs.get(runtime, slot.id)
+    if job is None or not _may_speak(runtime, job.request):
+        queue.finish(runtime, task)
+        return True
+    language = language_of(job.request.text, job.request.language or runtime.settings.language)
+    if job.reminder:
+        _deliver(
+            runtime,
+            task,
+            job,
+            [Message(text=say("heartbeat.reminder", language, text=job.request.text))],
+            language,
+        )
+        return True
+    reply = run_agent(_request(runtime, job, slot, f"{task.key}:{task.failures}"), runtime=runtime)
+    if reply.status != "failed":
+        _deliver(runtime, task, job, [] if job.request.quiet else list(reply.messages), language)
+    elif not slots.try_again(runtime, task):
+        notice = Message(
+            text=say("heartbeat.job_failed", language, text=job.request.text), footer=reply.text, silent=True
+        )
+        _deliver(runtime, task, job, [notice], language, failed=True)
+    return reply.status != "failed"
+
+
+def _may_speak(runtime: Runtime, request: Request) -> bool:
+    """A chat that has lost its access takes its jobs with it."""
+    is_own = request.caller.id in members.owners(runtime) or not chats.is_telegram(request.caller.id)
+    return is_own or not chats.is_telegram(request.chat) or chats.is_allowed(runtime, request.chat)
+
+
+def _chat(runtime: Runtime, job: Job) -> str:
+    """A job made before there was a bot reports to the family once there is one."""
+    chat = job.request.chat
+    return chat if chat.startswith("web:") else chats.for_alerts(runtime, chat)
+
+
+def _request(runtime: Runtime, job: Job, slot: Slot, key: str) -> Request:
+    """It runs with its creator's rights as they are now."""
+    creator = job.request.caller
+    caller = members.caller(runtime, creator.id, creator.name) if chats.is_telegram(creator.id) else creator
+    changes = {
+        "gateway": "job",
+        "caller": caller,
+        "chat": _chat(runtime, job),
+        "sent_at": slot.due,
+        "key": key,
+    }
+    return job.request.model_copy(update=changes)
+
+
+def _deliver(
+    runtime: Runtime,
+    task: Task,
+    job: Job,
+    messages: list[Message],
+    language: Language,
+    *,
+    failed: bool = False,
+) -> None:
+    """A job that is on time rings when it was asked to. A late one wakes nobody."""
+    late = Slot.model_validate_json(task.payload).late_note(runtime, language)
+    is_night = schedule.quiet_until(runtime.settings.quiet_hours, runtime.clock.local()) is not None
+    with runtime.db.transaction():
+        for number, message in enumerate(messages):
+            silent = message.silent or number > 0 or (bool(late) and is_night)
+            footer = f"{message.footer}\n{late if number == 0 else ''}".strip()
+            ready = message.model_copy(update={"silent": silent, "footer": footer, "wants_reply": False})
+            outbox.post(runtime, f"{task.key}:{number}", _chat(runtime, job), ready, job.request.thread)
+        queue.finish(runtime, task, "failed" if failed else "done")

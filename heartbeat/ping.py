@@ -1,0 +1,25 @@
+"""Telling an outside monitor that all is well, so that it can raise the alarm when the machine dies."""
+
+import logging
+
+from data import faults
+from data.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+
+def all_well(runtime: Runtime) -> bool:
+    """Whether watches are being checked and messages are getting through. The rules cover for a broken model."""
+    serious = ("watch:", "channel:", "poller")
+    return not any(fault.id.startswith(serious) and not fault.mended for fault in faults.everything(runtime))
+
+
+def ping(runtime: Runtime) -> None:
+    if not (url := runtime.settings.ping_url):
+        return
+    import httpx  # most ticks have no use for it
+
+    try:
+        httpx.get(url.get_secret_value(), timeout=10, follow_redirects=True).raise_for_status()
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        log.warning("FARECLAW_PING_URL could not be called (%s)", type(error).__name__)

@@ -1,0 +1,22 @@
+"""Answering a queued request."""
+
+from agent import run_agent
+from data import chats, outbox, queue
+from data.queue import Task
+from data.request import Request
+from data.runtime import Runtime
+
+
+def run(runtime: Runtime, task: Task) -> bool:
+    request = Request.model_validate_json(task.payload)
+    request = request.model_copy(update={"chat": chats.current(runtime, request.chat)})
+    reply = run_agent(request, runtime=runtime)
+    with runtime.db.transaction():
+        if request.gateway != "web":  # the console reads the reply from the run itself
+            for number, message in enumerate(reply.messages):
+                one_sound = message.model_copy(update={"silent": number > 0})
+                outbox.post(
+                    runtime, f"{task.key}:{number}", request.chat, one_sound, request.thread, request.reply_to
+                )
+        queue.finish(runtime, task)
+    return reply.status != "failed"

@@ -1,0 +1,79 @@
+"""Once the checks are through: each chat's one silent digest, and notices of what has broken or mended."""
+
+from collections import defaultdict
+from datetime import timedelta
+from itertools import groupby
+
+from data import digest, faults, members, outbox, queue, watches, wording
+from data.faults import Fault
+from data.locales import say
+from data.message import Message
+from data.runtime import Runtime
+from data.watches import Watch
+
+LASTING = timedelta(minutes=30)  # a shorter fault is nobody's concern
+
+
+def send(runtime: Runtime) -> None:
+    if not (digest.waiting(runtime) or _untold(runtime)):
+        return
+    with runtime.db.transaction():
+        if queue.is_busy(runtime, "check"):  # whoever finishes the last check sends it all
+            return
+        untold = _untold(runtime)
+        _tell_families(runtime, [fault for fault in untold if fault.id.startswith("watch:")])
+        for fault in untold:
+            if not fault.id.startswith("watch:"):
+                _tell_owners(runtime, fault)
+            (faults.forget if fault.mended else faults.mark_told)(runtime, fault.id)
+        for (chat, thread), same in groupby(
+            digest.waiting(runtime), lambda entry: (entry.chat, entry.thread)
+        ):
+            entries = list(same)
+            message = Message(text="\n\n".join(entry.text for entry in entries), silent=True)
+            outbox.post(runtime, f"digest:{entries[0].key}", chat, message, thread)
+        digest.clear(runtime)
+
+
+def _untold(runtime: Runtime) -> list[Fault]:
+    return [
+        f for f in faults.everything(runtime) if f.mended or (not f.told and f.seen_at - f.since >= LASTING)
+    ]
+
+
+def _key(fault: Fault) -> str:
+    return f"{'mended' if fault.mended else 'broken'}:{fault.id}:{fault.since.isoformat()}"
+
+
+def _tell_families(runtime: Runtime, untold: list[Fault]) -> None:
+    """A watch that cannot be checked is its own chat's concern, in words that need no installer."""
+    groups: dict[tuple[str, int | None, bool], list[tuple[Fault, Watch]]] = defaultdict(list)
+    for fault in untold:
+        if (watch := watches.get(runtime, int(fault.id.removeprefix("watch:")))) and watch.state == "active":
+            groups[watch.chat, watch.thread, fault.mended].append((fault, watch))
+    for (chat, thread, mended), pairs in groups.items():
+        from skills.flights import alerts  # a quiet tick should not pay for it
+
+        affected, language = [watch for _, watch in pairs], runtime.settings.language
+        message = (
+            alerts.source_back(affected, language)
+            if mended
+            else alerts.source_down(runtime, affected, language)
+        )
+        outbox.post(runtime, _key(pairs[0][0]), chat, message, thread)
+
+
+def _tell_owners(runtime: Runtime, fault: Fault) -> None:
+    language = runtime.settings.language
+    kind, _, name = fault.id.partition(":")
+    what = say(f"heartbeat.{kind}", language, name=name)
+    since = wording.moment(runtime.clock.local(fault.since), language)
+    text = say(
+        "heartbeat.mended" if fault.mended else "heartbeat.broken",
+        language,
+        what=what,
+        since=since,
+        detail=fault.detail,
+    )
+    for chat in members.owner_chats(runtime):
+        outbox.post(runtime, f"{_key(fault)}:{chat}", chat, Message(text=text, silent=True))

@@ -1,0 +1,43 @@
+"""The heartbeat. It is safe at any frequency and from any number of processes: the database is the schedule."""
+
+from typing import get_args
+
+from data import chats, marks, pruning, queue, runs, timetable, watches
+from data.queue import Kind
+from data.request import TERMINAL
+from data.runtime import Runtime
+from data.timetable import Table
+from heartbeat import roundup, tasks
+from heartbeat.slots import Slot
+
+SCHEDULES: tuple[tuple[Table, Kind], ...] = (("jobs", "job"), ("watches", "check"))
+
+
+def beat(runtime: Runtime) -> None:
+    """Queue what is due, take over what dead processes left, and tidy up."""
+    queue.free_orphans(runtime)
+    runs.mark_interrupted(runtime)
+    watches.rehome(runtime, TERMINAL, chats.family(runtime))  # watches from before there was a bot
+    with runtime.db.transaction():
+        for table, kind in SCHEDULES:
+            timetable.follow_clock(runtime, table)
+            for row_id, due in timetable.take_due(runtime, table):
+                lane = f"{kind}:{row_id}"
+                key = f"{lane}:{due:%Y-%m-%dT%H:%M:%SZ}"
+                if not queue.state_of(runtime, key):
+                    queue.drop_waiting(runtime, lane)
+                    queue.put(runtime, key, kind, lane, Slot(id=row_id, due=due))
+        marks.put(runtime, marks.HEARTBEAT, runtime.clock.now())
+    roundup.send(runtime)
+    pruning.daily(runtime)
+
+
+def tick(runtime: Runtime) -> bool:
+    """One beat, and then all the work that it leaves. False if any of it failed."""
+    beat(runtime)
+    went_well = True
+    for kind in get_args(Kind):
+        while task := queue.claim(runtime, kind):
+            went_well &= tasks.perform(runtime, task)
+    roundup.send(runtime)
+    return went_well

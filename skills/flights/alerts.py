@@ -1,0 +1,128 @@
+"""What a watch tells the family: an alert for news, and a few lines in the digest otherwise."""
+
+from datetime import date
+from decimal import Decimal
+
+from data import wording
+from data.fares import Finding, Verdict
+from data.locales import Language, say
+from data.message import Message
+from data.runtime import Runtime
+from data.watches import Told, Watch
+from skills.flights import cards, describe, pictures
+from skills.flights.judge import Judgement
+from skills.flights.news import News
+
+
+def _headline(verdict: Verdict, watch: Watch, language: Language) -> str:
+    trip = describe.trip_line(watch.trip, language, weekday=False)
+    return say("fares.verdict_trip", language, verdict=say(f"fares.{verdict}", language), trip=trip)
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def alert(
+    runtime: Runtime, watch: Watch, finding: Finding, judgement: Judgement, news: News, language: Language
+) -> Message:
+    """`finding` carries the verdict and reason to announce; `watch` is as it was before today."""
+    fare, verdict = judgement.fare, finding.verdict or judgement.verdict
+    text = describe.lines(
+        _headline(verdict, watch, language),
+        cards.best_day(finding, language),
+        describe.offers(fare, language),
+        _what_happened(watch, judgement, news, finding.reason, language),
+        _sentence(finding.reason),
+        cards.wait_plan(judgement, language) if verdict == "wait" else None,
+        describe.limit_lines(fare.trip, language),
+        say("alerts.rechecked", language),
+        describe.checked(runtime, fare, language),
+    )
+    actions = tuple(describe.button(name, watch.id, language) for name in ("claim", "bought", "mute"))
+    target = judgement.wait_target if verdict == "wait" else watch.standing_target(fare)
+    return Message(
+        text=text,
+        buttons=((describe.link("book", fare.url, language), *actions),),
+        image=pictures.picture(runtime, finding, judgement, target, language),
+    )
+
+
+def _what_happened(
+    watch: Watch, judgement: Judgement, news: News, reason: str, language: Language
+) -> str | None:
+    fare, before = judgement.fare, watch.told.price if watch.told else judgement.fare.price
+    if news == "buy" or (news == "target" and reason == judgement.reason(language)):
+        return None  # the reason says it
+    amounts = {"before": before, "change": abs(fare.price - before), "target": judgement.target}
+    return say(
+        f"alerts.{news}",
+        language,
+        **{k: wording.money(v, fare.currency, language) for k, v in amounts.items()},
+    )
+
+
+def digest_entry(
+    runtime: Runtime, watch: Watch, finding: Finding, judgement: Judgement, told: Told, language: Language
+) -> str:
+    """Today's fare under the verdict, target and day that were last announced."""
+    fare, change = judgement.fare, judgement.trend.change_1d
+    moved = "same" if not change else "lower" if change < 0 else "higher"
+    amount = wording.money(abs(change or Decimal()), fare.currency, language)
+    return describe.lines(
+        _headline(told.verdict, watch, language),
+        cards.best_day(finding, language),
+        describe.clauses(
+            language,
+            describe.total(fare, language),
+            describe.bags(fare, language),
+            None if change is None else say(f"alerts.{moved}", language, amount=amount),
+        ),
+        _sentence(finding.reason),
+        _record_and_plan(judgement, watch.own_target(fare) or told.target, told.decide_by, language),
+        describe.limit_lines(fare.trip, language),
+        describe.checked(runtime, fare, language),
+    )
+
+
+def _record_and_plan(
+    judgement: Judgement, target: Decimal | None, decide_by: date | None, language: Language
+) -> str:
+    trend, currency = judgement.trend, judgement.fare.currency
+    record = {
+        "span": trend.days_spanned,
+        "days": trend.days_observed,
+        "low": wording.money(trend.low, currency, language),
+    }
+    return describe.clauses(
+        language,
+        say("alerts.record" if trend.days_observed > 1 else "alerts.first_day", language, **record),
+        say("watches.target", language, target=wording.money(target, currency, language)) if target else None,
+        say("alerts.decide_by", language, day=wording.day(decide_by, language)) if decide_by else None,
+    )
+
+
+def plain_entry(watch: Watch, key: str, language: Language) -> str:
+    """A digest entry with no fare in it: no flights, say, or the watch's end."""
+    return describe.lines(describe.trip_line(watch.trip, language, weekday=False), say(key, language))
+
+
+def source_down(runtime: Runtime, broken: list[Watch], language: Language) -> Message:
+    """One notice for all of a chat's watches."""
+    names = wording.joined(
+        list(dict.fromkeys(describe.destination(w.trip, language) for w in broken)), language
+    )
+    trip = broken[0].reported_trip
+    text = describe.lines(
+        say("alerts.down", language, places=names),
+        cards.last_seen(runtime, trip, language) if len(broken) == 1 else None,
+        say("alerts.will_retry", language),
+    )
+    return Message(text=text, buttons=((cards.look_link(runtime, trip, language),),), silent=True)
+
+
+def source_back(mended: list[Watch], language: Language) -> Message:
+    names = wording.joined(
+        list(dict.fromkeys(describe.destination(w.trip, language) for w in mended)), language
+    )
+    return Message(text=say("alerts.back", language, places=names), silent=True)

@@ -1,0 +1,158 @@
+"""The answer to a fare question. Code fills in every figure."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from data import wording
+from data.fares import Fare, Finding
+from data.locales import Language, say
+from data.message import Button, Message
+from data.request import TERMINAL, Request
+from data.runtime import Runtime
+from data.trip import Trip
+from skills.flights import describe, pages, pictures, search, watching
+from skills.flights.judge import Judgement, judge
+from skills.flights.sources import booking_url
+
+
+def card(runtime: Runtime, request: Request, finding: Finding, language: Language) -> Message:
+    """Verdict first, if the finding has one."""
+    if not (fare := finding.fare):
+        return _no_fare(runtime, finding, language)
+    watch = watching.watch_of(runtime, request, finding.trip)
+    judgement = judge(runtime, fare, watch)
+    text = describe.lines(
+        _verdict(finding, language),
+        describe.trip_line(finding.trip, language),
+        best_day(finding, language),
+        describe.offers(fare, language),
+        _other_days(runtime, finding, fare, language),
+        wait_plan(judgement, language) if finding.verdict == "wait" else None,
+        describe.limit_lines(fare.trip, language),
+        _history_note(runtime, finding, judgement, language),
+        describe.checked(runtime, fare, language),
+    )
+    actions = [describe.button(name, finding.trip_id, language) for name in ("watch", "dates")[bool(watch) :]]
+    # Drawing costs time and memory, so it is left out where no picture can be shown.
+    can_show = request.gateway != "check" and (request.chat != TERMINAL or request.notify)
+    target = judgement.wait_target if finding.verdict == "wait" else watch and watch.own_target(fare)
+    return Message(
+        text=text,
+        buttons=((*actions, describe.link("book", fare.url, language)),),
+        image=pictures.picture(runtime, finding, judgement, target or None, language) if can_show else None,
+    )
+
+
+def _verdict(finding: Finding, language: Language) -> str | None:
+    if not finding.verdict:
+        return None
+    return say(
+        "fares.verdict_reason",
+        language,
+        verdict=say(f"fares.{finding.verdict}", language),
+        reason=finding.reason,
+    )
+
+
+def best_day(finding: Finding, language: Language) -> str | None:
+    if not (finding.fare and finding.trip.is_window):
+        return None
+    return say("fares.best_day", language, days=describe.dates(finding.fare.trip, language))
+
+
+def wait_plan(judgement: Judgement, language: Language) -> str:
+    target = wording.money(judgement.wait_target, judgement.fare.currency, language)
+    return say("fares.wait_plan", language, target=target, day=wording.day(judgement.decide_by, language))
+
+
+def _other_days(runtime: Runtime, finding: Finding, fare: Fare, language: Language) -> str | None:
+    if finding.trip.is_window:
+        return describe.lines(_neighbours(finding, fare, language), _days_tried(finding, language))
+    if not (known := search.known_saving(runtime, fare)):
+        return None
+    saving = wording.money(known[1], fare.currency, language)
+    return say("fares.other_day", language, day=wording.day(known[0], language), saving=saving)
+
+
+def _neighbours(finding: Finding, fare: Fare, language: Language) -> str:
+    """What moving to the nearest day tried, on either side, would cost."""
+    priced = [(day, price) for day, price in finding.tried if price is not None]
+    at = priced.index((fare.trip.depart_from, fare.price))
+    parts = [
+        say(
+            "fares.day_same" if price == fare.price else "fares.day_dearer",
+            language,
+            day=wording.day(day, language),
+            amount=wording.money(price - fare.price, fare.currency, language),
+        )
+        for day, price in priced[max(0, at - 1) : at] + priced[at + 1 : at + 2]
+    ]
+    return describe.clauses(language, *parts)
+
+
+def _days_tried(finding: Finding, language: Language) -> str:
+    tried = [day for day, _ in finding.tried]
+    return describe.lines(
+        say("fares.tried", language, count=len(tried), days=_day_list(tried, language)) if tried else None,
+        say("fares.missed", language, days=_day_list(finding.missed, language)) if finding.missed else None,
+    )
+
+
+def _day_list(days: Sequence[date], language: Language) -> str:
+    """Each month named once: 3月1、6、11日."""
+    months = [list(same) for _, same in groupby(sorted(days), lambda day: (day.year, day.month))]
+    return wording.joined([wording.days_of_month(month, language) for month in months], language)
+
+
+def _history_note(runtime: Runtime, finding: Finding, judgement: Judgement, language: Language) -> str | None:
+    """With too little history the answer says so, whoever wrote the reason."""
+    fare, trend = judgement.fare, judgement.trend
+    if trend.enough_history:
+        return None
+    has_said_so = judgement.why == "little_history" and finding.reason == judgement.reason(language)
+    warning = None if has_said_so else say("fares.little_history", language, days=trend.days_observed)
+    context = pictures.unfiltered_history(runtime, fare)
+    if len(context) <= trend.days_observed:
+        return warning
+    low, high = (wording.money(pick(context.values()), fare.currency, language) for pick in (min, max))
+    return describe.lines(warning, say("fares.context", language, days=len(context), low=low, high=high))
+
+
+def _no_fare(runtime: Runtime, finding: Finding, language: Language) -> Message:
+    trip = finding.trip
+    text = describe.lines(
+        say(f"fares.{finding.outcome}", language),
+        describe.trip_line(trip, language),
+        describe.limit_lines(trip, language) if finding.outcome == "outside_limits" else None,
+        _days_tried(finding, language) if trip.is_window and finding.tried else None,
+        last_seen(runtime, trip, language) if finding.failed else None,
+    )
+    buttons = (describe.button("dates", finding.trip_id, language), look_link(runtime, trip, language))
+    return Message(text=text, buttons=(buttons[finding.failed :],))
+
+
+def look_link(runtime: Runtime, trip: Trip, language: Language) -> Button:
+    first_day = next(iter(trip.days(runtime.clock.today())), trip.depart_from)
+    return describe.link("look", booking_url(trip.on(first_day), pages.currency_for(runtime, trip)), language)
+
+
+def last_seen(runtime: Runtime, trip: Trip, language: Language) -> str | None:
+    if not (fare := search.last_fare(runtime, trip)):
+        return None
+    when = wording.moment(runtime.clock.local(fare.checked_at), language)
+    return say(
+        "fares.last_seen", language, when=when, price=wording.money(fare.price, fare.currency, language)
+    )
+
+
+def comparison(findings: Sequence[Finding], language: Language) -> str | None:
+    """Several destinations side by side, in the order given."""
+    fares = [finding.fare for finding in findings if finding.fare]
+    if len({fare.trip.destinations for fare in fares}) < 2:
+        return None
+    each = [
+        f"{describe.destination(f.trip, language)} {wording.money(f.price, f.currency, language)}"
+        for f in fares
+    ]
+    return say("fares.compared", language, places=describe.clauses(language, *each))

@@ -1,0 +1,163 @@
+"""Trips, flights and limits in the family's words: the lines that every fare message is made of."""
+
+from babel.dates import get_day_names, get_timezone_location
+
+from data import airlines, places, wording
+from data.fares import Fare, Flight
+from data.locales import Language, say
+from data.message import Button
+from data.runtime import Runtime
+from data.trip import Limits, Trip
+
+AIRLINES_NAMED = 3
+
+
+def clauses(language: Language, *parts: str | None) -> str:
+    return say("fares.comma", language).join(part for part in parts if part)
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def button(name: str, number: int, language: Language) -> Button:
+    return Button(label=say(f"fares.{name}", language), action=f"{name}:{number}")
+
+
+def link(name: str, url: str, language: Language) -> Button:
+    return Button(label=say(f"fares.{name}", language), url=url)
+
+
+def destination(trip: Trip, language: Language) -> str:
+    return places.named(trip.destinations).name(language)
+
+
+def route(trip: Trip, language: Language) -> str:
+    arrow = "→" if trip.stay_nights is None else "⇄"
+    return f"{places.named(trip.origins).name(language)}{arrow}{destination(trip, language)}"
+
+
+def dates(trip: Trip, language: Language, *, weekday: bool = True) -> str:
+    if trip.return_date:
+        return wording.days(trip.depart_from, trip.return_date, language, weekday=weekday)
+    nights = trip.stay_nights
+    stay = say("fares.one_way", language) if nights is None else say("fares.nights", language, nights=nights)
+    if not trip.is_window:
+        return clauses(language, wording.day(trip.depart_from, language, weekday=weekday), stay)
+    names = wording.joined(
+        [get_day_names("abbreviated", locale=language)[n] for n in trip.weekdays], language
+    )
+    span = say("fares.window", language, days=wording.days(trip.depart_from, trip.depart_to, language))
+    return clauses(language, span, names and say("fares.weekdays", language, names=names), stay)
+
+
+def party(trip: Trip, language: Language) -> str:
+    if not trip.children and not trip.infants:
+        return say("fares.alone" if trip.adults == 1 else "fares.only_adults", language, count=trip.adults)
+    groups = (
+        ("adult", "adults", trip.adults),
+        ("child", "children", trip.children),
+        ("infant", "infants", trip.infants),
+    )
+    parts = [
+        say(f"fares.{one if count == 1 else many}", language, count=count)
+        for one, many, count in groups
+        if count
+    ]
+    return say("fares.party_separator", language).join(parts)
+
+
+def trip_line(trip: Trip, language: Language, *, weekday: bool = True) -> str:
+    return clauses(
+        language,
+        f"{route(trip, language)} {dates(trip, language, weekday=weekday)}",
+        party(trip, language),
+        say(f"fares.{trip.cabin}", language) if trip.cabin != "economy" else None,
+        say("fares.nonstop_only", language) if trip.nonstop else None,
+    )
+
+
+def limit_list(limits: Limits, language: Language) -> str:
+    avoided = list(dict.fromkeys(airlines.name(code, language) or code for code in limits.avoid_airlines))
+    parts = []
+    if avoided:
+        key = "fares.avoid_many" if len(avoided) > AIRLINES_NAMED else "fares.avoid"
+        parts.append(
+            say(
+                key, language, airlines=wording.joined(avoided[:AIRLINES_NAMED], language), count=len(avoided)
+            )
+        )
+    if limits.earliest or limits.latest:
+        earliest = f"{limits.earliest:%H:%M}" if limits.earliest else "00:00"
+        latest = f"{limits.latest:%H:%M}" if limits.latest else "24:00"
+        parts.append(say("fares.hours", language, earliest=earliest, latest=latest))
+    for name, minutes in (("layover", limits.layover_minutes), ("journey", limits.journey_minutes)):
+        if minutes is not None:
+            parts.append(say(f"fares.{name}", language, duration=wording.duration(minutes, language)))
+    if limits.bags:
+        parts.append(say("fares.bags", language, amount=wording.number(limits.bags)))
+    return clauses(language, *parts)
+
+
+def limit_lines(trip: Trip, language: Language) -> str:
+    """The limits that chose the flight. The estimate for bags stands beside the price instead."""
+    if not (listed := limit_list(trip.priced.limits, language)):
+        return ""
+    unchecked = say("fares.return_unchecked", language) if trip.stay_nights is not None else None
+    return lines(say("fares.limits", language, limits=listed), unchecked)
+
+
+def flight(flight: Flight, language: Language) -> str:
+    known = [airlines.name(code, language) for code in dict.fromkeys(flight.airline_codes)]
+    names = [name for name in known if name] if language == "zh" and known and all(known) else flight.airlines
+    count, days_later = len(flight.layovers), (flight.arrives.date() - flight.departs.date()).days
+    return say(
+        "fares.flight",
+        language,
+        airlines=wording.joined(list(names), language),
+        stops=say(f"fares.{('nonstop', 'stop', 'stops')[min(count, 2)]}", language, count=count),
+        times=f"{flight.departs:%H:%M}–{flight.arrives:%H:%M}" + (f"({days_later:+})" if days_later else ""),
+    )
+
+
+def total(fare: Fare, language: Language, flight: Flight | None = None) -> str:
+    """The whole party's price, for the fare's own flight or another on its page."""
+    price = wording.money((flight and flight.price) or fare.price, fare.currency, language)
+    alone = fare.trip.adults + fare.trip.children + fare.trip.infants == 1
+    return price if alone else say("fares.total", language, price=price)
+
+
+def bags(fare: Fare, language: Language) -> str:
+    if (estimate := fare.trip.limits.bags) is None:
+        return say("fares.no_bags", language)
+    return say(
+        "fares.with_bags", language, price=wording.money(fare.price + estimate, fare.currency, language)
+    )
+
+
+def offers(fare: Fare, language: Language) -> str:
+    """The cheapest flight, and the cheapest nonstop where that is another."""
+
+    def offer(chosen: Flight) -> str:
+        return say(
+            "fares.offer", language, price=total(fare, language, chosen), flight=flight(chosen, language)
+        )
+
+    return lines(
+        clauses(language, offer(fare.flight), bags(fare, language)),
+        offer(fare.nonstop) if fare.nonstop else None,
+        say("fares.infant_note", language) if fare.trip.infants else None,
+    )
+
+
+def checked(runtime: Runtime, fare: Fare, language: Language) -> str:
+    zone = runtime.clock.zone
+    is_city = "/" in zone.key and not zone.key.startswith("Etc/")
+    city = get_timezone_location(zone, locale=language, return_city=True) if is_city else None
+    return say(
+        "fares.checked",
+        language,
+        zone=say("fares.zone", language, city=city) if city else runtime.clock.local().tzname(),
+        when=wording.moment(runtime.clock.local(fare.checked_at), language),
+        source=say(f"fares.{fare.source}", language),
+    )

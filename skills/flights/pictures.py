@@ -1,0 +1,44 @@
+"""Which picture a fare message carries."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from data.fares import Fare, Finding
+from data.locales import Language
+from data.runtime import Runtime
+from memory import prices
+from skills.flights import describe
+from skills.flights.judge import Judgement
+
+
+def unfiltered_history(runtime: Runtime, fare: Fare) -> dict[date, Decimal]:
+    """For a trip with limits, the prices without them: context, and never the trip's own series."""
+    if fare.trip.priced == fare.trip.unfiltered:
+        return {}
+    return prices.series(runtime.db, fare.trip.unfiltered, fare.currency)
+
+
+def picture(
+    runtime: Runtime, finding: Finding, judgement: Judgement, target: Decimal | None, language: Language
+) -> bytes | None:
+    """A calendar for a window, a chart where there is history, and otherwise none."""
+    fare, trip = judgement.fare, finding.trip
+    by_day = {day: price for day, price in finding.tried if price is not None}
+    context = unfiltered_history(runtime, fare)
+    if len(by_day) < 2 and len(judgement.history) < 2 and len(context) < 2:
+        return None
+    from skills.flights import chart  # Pillow is slow to import
+
+    shown = trip if len(by_day) > 1 else fare.trip
+    labels: dict[str, Any] = {
+        "title": f"{describe.route(trip, language)} {describe.dates(shown, language, weekday=False)}",
+        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}",
+        "currency": fare.currency,
+        "language": language,
+    }
+    if len(by_day) > 1:
+        return chart.price_calendar(by_day, trip.days(runtime.clock.today()), **labels)
+    return chart.price_chart(
+        judgement.history, typical=fare.typical, target=target, context=context or None, **labels
+    )

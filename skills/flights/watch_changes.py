@@ -1,0 +1,99 @@
+"""What people do to a watch, by button or by word. Doing it twice changes nothing."""
+
+from decimal import Decimal
+from typing import Literal
+
+from data import outbox, watches, wording
+from data.errors import Refusal
+from data.locales import Language, say
+from data.message import Button, Message
+from data.request import TERMINAL, Request
+from data.runtime import Runtime
+from data.watches import Watch
+from skills.flights import describe, watching
+
+Change = Literal["pause", "resume", "bought", "remove", "target", "claim", "mute", "undo"]
+FOR_EVERYONE = ("bought", "claim", "undo", "remove")  # the watch's own chat must hear of these
+MOST_WITH_BUTTONS = 20
+
+
+def apply(
+    runtime: Runtime,
+    request: Request,
+    language: Language,
+    watch_id: int,
+    change: Change,
+    amount: Decimal | None = None,
+) -> Message:
+    """Make a change, and say what was done. Call it in a transaction."""
+    before = watching.require(runtime, request, watch_id)
+    if change == "resume" and before.state == "bought":
+        change = "undo"
+    if change != "remove" and before.is_open == (change == "undo"):
+        return _say(f"already_{before.state}", before, language)
+    after = _changed(runtime, before, change, amount, request.caller.name or say("watches.someone", language))
+    is_elsewhere = request.chat not in (after.chat, TERMINAL)
+    if change in FOR_EVERYONE and after != before and is_elsewhere:
+        key = f"{change}:{watch_id}:{runtime.clock.now().isoformat()}"
+        outbox.post(runtime, key, after.chat, _told(change, after, runtime.settings.language), after.thread)
+    return _told(change, after, language)
+
+
+def _changed(runtime: Runtime, watch: Watch, change: Change, amount: Decimal | None, name: str) -> Watch:
+    match change:
+        case "pause":
+            return watches.change(runtime, watch, state="paused")
+        case "resume":
+            return watches.change(runtime, watch, state="active")
+        case "undo":
+            if again := watches.find(runtime, watch.chat, watch.trip):  # someone has watched it anew since
+                return again
+            watch.trip.check(runtime.clock.today())
+            return watches.change(runtime, watch, state="active", buyer=None, paid=None)
+        case "bought":
+            paid = watching.checked_amount(amount) if amount else None
+            return watches.change(runtime, watch, state="bought", buyer=name, paid=paid)
+        case "claim":  # the first to say so is the buyer, or two people would buy
+            return watches.change(runtime, watch, buyer=watch.buyer or name)
+        case "mute":
+            fare = watching.latest_fare(runtime, watch)
+            return watches.change(runtime, watch, muted_at=fare.price if fare else None, buyer=None)
+        case "target":
+            if amount is None:
+                raise Refusal("watches.bad_amount")
+            return watching.set_target(runtime, watch, amount)
+        case "remove":
+            watches.remove(runtime, watch)
+            return watch.model_copy(update={"state": "departed"})
+
+
+def _told(change: Change, watch: Watch, language: Language) -> Message:
+    key = "did_bought_for" if change == "bought" and watch.paid else f"did_{change}"
+    way_back = {"bought": "undo", "pause": "resume", "claim": "bought"}.get(change)
+    buttons = ((describe.button(way_back, watch.id, language),),) if way_back else ()
+    return _say(key, watch, language).model_copy(update={"buttons": buttons})
+
+
+def _say(key: str, watch: Watch, language: Language) -> Message:
+    paid, target = (
+        wording.money(amount or Decimal(), watch.currency, language) for amount in (watch.paid, watch.target)
+    )
+    place = describe.destination(watch.trip, language)
+    return Message(
+        text=say(f"watches.{key}", language, place=place, name=watch.buyer, paid=paid, target=target)
+    )
+
+
+def listing(runtime: Runtime, request: Request, language: Language) -> Message:
+    """The open watches with their latest fares, and a row of buttons for each."""
+    found = [watch for watch in watching.visible(runtime, request) if watch.is_open]
+    text = "\n\n".join(watching.summary(runtime, watch, language) for watch in found)
+
+    def row(watch: Watch) -> tuple[Button, ...]:
+        names = ("pause" if watch.state == "active" else "resume", "target", "bought")
+        buttons = (describe.button(name, watch.id, language) for name in names)
+        return tuple(button.model_copy(update={"label": f"{watch.id}. {button.label}"}) for button in buttons)
+
+    return Message(
+        text=text or say("watches.empty", language), buttons=tuple(map(row, found[:MOST_WITH_BUTTONS]))
+    )

@@ -1,0 +1,91 @@
+"""Tools for watches and for the family's limits."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from data import watches
+from data.errors import FareclawError
+from data.locales import say
+from data.trip import Limits
+from memory import prices
+from skills.flights import describe, news, watch_changes, watching
+from skills.flights.arguments import LimitsArgument
+from skills.flights.judge import judge
+from skills.flights.limits import family_defaults, set_family_defaults
+from skills.tool import Context, Result, after_reading, tool
+
+
+def _confirm_add(context: Context, arguments: Any) -> str:
+    trip = prices.trip_by_id(context.runtime.db, arguments.trip_id)
+    what = describe.trip_line(trip, context.language) if trip else arguments.trip_id
+    return say("watches.confirm_add", context.language, trip=what)
+
+
+def _confirm_change(context: Context, arguments: Any) -> str:
+    watch = watching.require(context.runtime, context.request, arguments.watch_id)
+    change = f"{say(f'fares.{arguments.change}', context.language)} {arguments.amount or ''}".strip()
+    trip = describe.trip_line(watch.trip, context.language)
+    return say("watches.confirm_change", context.language, trip=trip, change=change)
+
+
+def _confirm_limits(context: Context, arguments: Any) -> str:
+    listed = describe.limit_list(arguments.limits.limits(), context.language)
+    return say(
+        "watches.confirm_limits", context.language, limits=listed or say("watches.none", context.language)
+    )
+
+
+@tool("database", attended_only=True, confirm=after_reading(_confirm_add))
+def add_watch(context: Context, trip_id: int, target: Decimal | None = None) -> Result:
+    """Check a searched trip daily and report. target: only a price the person named."""
+    runtime = context.runtime
+    if not (trip := prices.trip_by_id(runtime.db, trip_id)):
+        raise FareclawError(f"There is no trip {trip_id}. Call search_flights first.")
+    watch = watching.start(runtime, context.request, trip, target)
+    if not watch.told and (fare := watching.latest_fare(runtime, watch)):
+        # They have just seen this fare's card, so tomorrow's check is compared with it.
+        watches.change(runtime, watch, told=news.telling(judge(runtime, fare, watch), watch))
+    return Result(
+        content=f"Watch {watch.id} is on.", receipt=watching.started(runtime, watch, context.language)
+    )
+
+
+@tool()
+def list_watches(context: Context) -> str:
+    """This chat's watches, with their ids."""
+    return watch_changes.listing(context.runtime, context.request, context.language).text
+
+
+@tool("database", attended_only=True, confirm=after_reading(_confirm_change))
+def change_watch(
+    context: Context,
+    watch_id: int,
+    change: Literal["pause", "resume", "bought", "remove", "target"],
+    amount: Decimal | None = None,
+) -> Result:
+    """Change a watch. amount: the target, or what was paid if the person said."""
+    message = watch_changes.apply(
+        context.runtime, context.request, context.language, watch_id, change, amount
+    )
+    return Result(content=message.text, answer=message)
+
+
+@tool("database", attended_only=True, confirm=after_reading(_confirm_limits))
+def set_limits(
+    context: Context, limits: LimitsArgument, watches_too: bool = False, replace: bool = False
+) -> Result:
+    """Add to (or replace) the family's default flight limits. No red-eyes is 06:00-22:00."""
+    runtime, language, wanted = context.runtime, context.language, limits.limits()
+    defaults = wanted.over(Limits() if replace else family_defaults(runtime))
+    set_family_defaults(runtime, defaults)
+    changed = [watch for watch in watching.visible(runtime, context.request) if watches_too and watch.is_open]
+    for watch in changed:
+        watching.set_limits(runtime, watch, wanted if replace else wanted.over(watch.trip.limits))
+    listed = describe.limit_list(defaults, language) or say("watches.none", language)
+    receipt = say("watches.limits_set", language, limits=listed)
+    if changed:
+        receipt += say("watches.limits_on_watches", language, count=len(changed))
+    return Result(content=receipt, receipt=receipt)
+
+
+TOOLS = (add_watch, list_watches, change_watch, set_limits)

@@ -1,0 +1,144 @@
+"""Starting and finding watches, for the tools, the buttons and the command line alike."""
+
+from decimal import Decimal
+
+from data import chats, watches, wording
+from data.errors import Refusal
+from data.fares import Fare
+from data.locales import Language, say
+from data.request import TERMINAL, Request
+from data.runtime import Runtime
+from data.trip import Limits, Trip
+from data.watches import Watch
+from skills.flights import describe, pages, search
+
+MOST_AMOUNT = Decimal(10**9)
+
+
+def visible(runtime: Runtime, request: Request) -> list[Watch]:
+    """A group has its own watches. In private, a person has the family's too, and the terminal has all."""
+    if request.chat == TERMINAL:
+        return watches.everything(runtime)
+    return sorted(
+        (watch for chat in _chats(runtime, request) for watch in watches.everything(runtime, chat)),
+        key=lambda watch: watch.id,
+    )
+
+
+def _chats(runtime: Runtime, request: Request) -> list[str]:
+    own = [chats.for_alerts(runtime, request.chat)]
+    return list(dict.fromkeys(own + ([request.caller.id, chats.family(runtime)] if request.private else [])))
+
+
+def require(runtime: Runtime, request: Request, watch_id: int) -> Watch:
+    watch = watches.require(runtime, watch_id)
+    if request.chat != TERMINAL and watch.chat not in _chats(runtime, request):
+        raise Refusal("watches.unknown", id=watch_id)
+    return watch
+
+
+def watch_of(runtime: Runtime, request: Request, trip: Trip) -> Watch | None:
+    if request.check:
+        return watches.get(runtime, request.check.watch_id)
+    return watches.find(runtime, chats.for_alerts(runtime, request.chat), trip)
+
+
+def checked_amount(amount: Decimal) -> Decimal:
+    if not (amount.is_finite() and 0 < amount < MOST_AMOUNT):
+        raise Refusal("watches.bad_amount")
+    return amount
+
+
+def start(
+    runtime: Runtime, request: Request, trip: Trip, target: Decimal | None = None, cron: str | None = None
+) -> Watch:
+    """Watch a trip. Watching it twice keeps one watch, with whatever is newly given."""
+    trip.check(runtime.clock.today())
+    chat, currency = chats.for_alerts(runtime, request.chat), pages.currency_for(runtime, trip)
+    with runtime.db.transaction():
+        watch = watches.find(runtime, chat, trip) or watches.add(
+            runtime, chat, request.thread, trip, currency
+        )
+        watch = watches.change(runtime, watch, state="active", trip=trip, **({"cron": cron} if cron else {}))
+        return watch if target is None else set_target(runtime, watch, target)
+
+
+def set_target(runtime: Runtime, watch: Watch, target: Decimal) -> Watch:
+    """A new target is new news: it rings when met, though an older one has rung or the watch was muted."""
+    if checked_amount(target) == watch.target:
+        return watch
+    told = watch.told
+    if told:
+        told = told.model_copy(
+            update={"rang": {kind: at for kind, at in told.rang.items() if kind != "target"}}
+        )
+    currency = pages.currency_for(runtime, watch.trip)
+    return watches.change(runtime, watch, target=target, currency=currency, told=told, muted_at=None)
+
+
+def set_limits(runtime: Runtime, watch: Watch, limits: Limits) -> None:
+    """Other limits make it another trip, whose price must not be compared with the old one's."""
+    trip = watch.trip.within(limits)
+    if (twin := watches.find(runtime, watch.chat, trip)) and twin.id != watch.id:
+        watches.remove(runtime, watch)
+    elif trip.priced == watch.trip.priced:
+        watches.change(runtime, watch, trip=trip)
+    else:
+        watches.change(runtime, watch, trip=trip, told=None, muted_at=None)
+
+
+def started(runtime: Runtime, watch: Watch, language: Language) -> str:
+    """What was promised, in a sentence."""
+    first = wording.moment(runtime.clock.local(watch.next_run), language)
+    key = "watches.started_daily" if watch.cron == watches.DAILY else "watches.started"
+    promise = say(key, language, place=describe.destination(watch.trip, language), first=first)
+    if not watch.target:
+        return promise
+    return promise + say(
+        "watches.with_target", language, target=wording.money(watch.target, watch.currency, language)
+    )
+
+
+def latest_fare(runtime: Runtime, watch: Watch) -> Fare | None:
+    return search.last_fare(runtime, watch.reported_trip)
+
+
+def summary(runtime: Runtime, watch: Watch, language: Language) -> str:
+    """A watch and its latest fare, for a list."""
+    fare, told = latest_fare(runtime, watch), watch.told
+    target = watch.standing_target(fare) if fare else watch.target
+    status = [say(f"watches.{watch.state}", language)] if watch.state != "active" else []
+    if fare:
+        when = wording.moment(runtime.clock.local(fare.checked_at), language)
+        status.append(say("watches.latest", language, price=describe.total(fare, language), when=when))
+    else:
+        status.append(say("watches.no_price", language))
+    if told and watch.state == "active":
+        status.append(say(f"fares.{told.verdict}", language))
+    if target:
+        currency = fare.currency if fare else watch.currency
+        status.append(say("watches.target", language, target=wording.money(target, currency, language)))
+    if watch.buyer and watch.is_open:
+        status.append(say("watches.buyer", language, name=watch.buyer))
+    return describe.lines(
+        f"{watch.id}. {describe.trip_line(watch.trip, language, weekday=False)}",
+        describe.limit_list(watch.trip.limits, language),
+        describe.clauses(language, *status),
+    )
+
+
+def facts(runtime: Runtime, watch: Watch) -> dict[str, object]:
+    """A watch for programs: what `watch list --json` and the API give."""
+    fare, told = latest_fare(runtime, watch), watch.told
+    return {
+        "id": watch.id,
+        "state": watch.state,
+        "next_run": runtime.clock.local(watch.next_run) if watch.state == "active" else None,
+        "cron": watch.cron,
+        "chat": watch.chat,
+        "trip": watch.trip.summary(),
+        "target": watch.standing_target(fare) if fare else watch.target,
+        "verdict": told and told.verdict,
+        "decide_by": told and told.decide_by,
+        "fare": fare and fare.summary(),
+    }

@@ -1,0 +1,54 @@
+"""Which days of a window to spend pages on. Pure: days and prices in, days out."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+
+HINTS_TRIED = 2
+
+
+def spread(days: Sequence[date], count: int) -> list[date]:
+    """`count` days, evenly apart, with both ends among them."""
+    if count >= len(days):
+        return list(days)
+    if count == 1:
+        return [days[len(days) // 2]]
+    return [days[round(n * (len(days) - 1) / (count - 1))] for n in range(count)]
+
+
+def next_day(
+    days: Sequence[date], tried: Mapping[date, Decimal | None], hints: Mapping[date, Decimal], budget: int
+) -> date | None:
+    """Coarse first, with the days that were cheapest last time; then close in on the cheapest so far."""
+    untried = [day for day in days if day not in tried]
+    if not untried or len(tried) >= budget:
+        return None
+    hinted = sorted(hints, key=hints.__getitem__)[: min(HINTS_TRIED, budget // 4)]
+    coarse = spread(days, budget * 3 // 5 or 1)
+    first = next((day for day in (*hinted, *coarse) if day in untried), None)
+    return first or _beside_cheapest(days, tried) or untried[len(untried) // 2]
+
+
+def _beside_cheapest(days: Sequence[date], tried: Mapping[date, Decimal | None]) -> date | None:
+    """The middle of the wider untried gap next to the cheapest day that still has one."""
+    for _, day in sorted((price, day) for day, price in tried.items() if price is not None):
+        at = days.index(day)
+        gap = max(_untried_run(days[:at][::-1], tried), _untried_run(days[at + 1 :], tried), key=len)
+        if gap:
+            return gap[(len(gap) - 1) // 2]
+    return None
+
+
+def _untried_run(days: Sequence[date], tried: Mapping[date, object]) -> Sequence[date]:
+    return days[: next((n for n, day in enumerate(days) if day in tried), len(days))]
+
+
+def rotation(
+    days: Sequence[date], last_seen: Mapping[date, date], anchor: date | None, count: int
+) -> list[date]:
+    """A watch's days for today: the one it last reported, so that like is compared with like, then the stalest."""
+    chosen = [anchor] if anchor and anchor in days else []
+    for seen in sorted({last_seen.get(day, date.min) for day in days}):
+        as_stale = [day for day in days if last_seen.get(day, date.min) == seen and day not in chosen]
+        chosen += spread(as_stale, count - len(chosen))
+    return chosen

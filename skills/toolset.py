@@ -1,0 +1,22 @@
+"""Every tool that the model is offered. To add one, list its module here."""
+
+from skills.flights import tools as flights
+from skills.flights import watch_tools as watches
+from skills.knowledge import tools as knowledge
+from skills.notes import tools as notes
+from skills.reminders import tools as reminders
+from skills.sandbox import tools as sandbox
+from skills.tool import Tool
+from skills.web import tools as web
+from skills.write_skill import tools as write_skill
+
+TOOLS: tuple[Tool, ...] = (
+    *flights.TOOLS,
+    *watches.TOOLS,
+    *notes.TOOLS,
+    *knowledge.TOOLS,
+    *web.TOOLS,
+    *reminders.TOOLS,
+    *sandbox.TOOLS,
+    *write_skill.TOOLS,
+)
