@@ -1,6 +1,7 @@
 """Giving up on a message or a chat, and telling the owners once."""
 
 import logging
+import re
 
 from data import chats, members, outbox, pacing
 from data.locales import say
@@ -15,7 +16,8 @@ HOUR = 3600
 
 
 def is_notice(parcel: Parcel) -> bool:
-    return parcel.key.startswith(PREFIX)
+    """Whether it is for the owners: one of ours, or the heartbeat's word that something broke or mended."""
+    return bool(re.match(rf"{PREFIX}|(broken|mended):(?!watch:)", parcel.key))
 
 
 def set_aside(runtime: Runtime, parcel: Parcel, reason: str) -> None:

@@ -89,7 +89,7 @@ def may_answer(visit: Visit) -> bool:
 
 async def obey(visit: Visit, command: str | None) -> None:
     if command in QUESTIONS:
-        ask(visit)
+        QUESTIONS[command](visit)
     elif not may_answer(visit):
         return
     elif command == "alerts":
