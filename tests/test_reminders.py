@@ -143,6 +143,7 @@ def test_scheduling_asks_after_reading_and_is_closed_to_jobs(runtime):
     reading = said(runtime, results=[A_PAGE])
     for asked in (question(add_reminder, reading, **arguments), question(cancel_reminder, reading, id=1)):
         assert asked.endswith("办签证\n时间：12月26日(六) 08:00")
+    assert question(add_reminder, reading, text="关火", in_minutes=30).endswith("确认后再过 30分钟")
     assert not any(tool.allows(runtime, Request(gateway="job")) for tool in (add_reminder, cancel_reminder))
 
 

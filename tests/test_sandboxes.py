@@ -69,7 +69,7 @@ def test_python_is_stopped_sees_no_files_and_keeps_nothing(python, tmp_path):
 
 
 def test_the_shell_keeps_its_folder_and_reports_failure(shell, runtime):
-    assert not shell("echo 行李 > note").is_error
+    assert not shell("echo 行李 > note; chmod 0 .").is_error
     result = shell("awk 1 note; echo oops >&2; exit 3")
     assert result.is_error and result.content == "行李\noops\nExit status 3."
     assert (runtime.home / "sandbox/note").exists()

@@ -1,11 +1,12 @@
 """Setting, listing and cancelling reminders and routines, and sending a notice now."""
 
 from datetime import datetime, timedelta
+from math import ceil
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints
 
-from data import chats, jobs, members, outbox, schedule
+from data import chats, jobs, members, outbox, schedule, wording
 from data.errors import FareclawError, Refusal
 from data.jobs import Job
 from data.locales import say
@@ -62,6 +63,9 @@ def _about(context: Context, job: Job) -> dict[str, object]:
 def _ask_to_add(context: Context, arguments: Any) -> str:
     first = _first_run(context, arguments.kind, arguments.at, arguments.in_minutes, arguments.cron)
     when = times.in_words(first, arguments.cron, context.runtime.clock, context.language)
+    if arguments.in_minutes:  # the call is made after the yes, and the delay counts from there
+        delay = wording.duration(ceil(arguments.in_minutes), context.language)
+        when = say("reminders.after_yes", context.language, delay=delay)
     return say(f"reminders.confirm_{arguments.kind}", context.language, when=when, text=arguments.text)
 
 

@@ -42,6 +42,7 @@ def run(runtime: Runtime, command: str, skills: Mapping[str, Path], seconds: flo
     """`skills` maps each path such as `skills/packing` to the folder that it shows."""
     folder = runtime.home / FOLDER
     folder.mkdir(exist_ok=True)
+    folder.chmod(0o700)  # an earlier command may have locked itself out
     shell = "bash" if Path("/bin/bash").exists() else "sh"
     arguments = [
         *(shutil.which("bwrap") or "bwrap", *ISOLATION, *_system(runtime), *_folders(folder, skills)),
