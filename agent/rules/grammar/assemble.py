@@ -1,13 +1,14 @@
 """Turn a draft into trips to search, or into the one question that comes next."""
 
 from datetime import date, timedelta
+from typing import get_args
 
 from agent.rules.grammar.draft import Airports, Draft, Question, Topic, Wish
 from data.errors import Refusal
 from data.locales import Language, say
 from data.trip import DEFAULT_NIGHTS, Trip
 
-ORDER: tuple[Topic, ...] = ("destination", "origin", "depart", "leeway", "return", "party", "cabin", "words")
+ORDER = get_args(Topic)
 REFUSED: dict[str, Topic] = {
     "trip.same_place": "destination",
     "trip.too_many": "party",

@@ -17,20 +17,36 @@ CABINS = {
         "[商公]务(?:舱|客?位)|(?<!谈)商务(?![出旅行考会签活])",
         "(?:business|biz|j)[ -]class|(?<!on )(?<!for )(?<!a )(?:business|biz)(?![ -](?:trip|travel|meet|visit))",
     ),
-    "first": ("头等舱?", "firstclass|(?:in|fly|flying) 1th(?! week| half| of)"),
+    "first": ("头等舱?", "firstclass|(?:in|fly|flying) 1th(?! week| half| of)|1th(?= or b)"),
     "economy": ("经济(?:舱|客?位)|普通舱", "eco(?:n|nomy)(?: class)?|coach"),
 }
 TOO_DEAR = "的?(?:太贵|就算了)|(?:is |'s )?too (?:pricey|expensive|dear|much)"
+DIRECT = "直(?:飞|达|航)", "direct(?:ly)?|nonstop"
 CHANGE = r"(?:中途)?(?:转机|中转|经停|转\d次机?)"
 STOP = "(?:stops?|(?:lay|stop)overs?|transits?|transfers?|connect(?:ing|ions?))(?: flights?)?"
-# Words beside "direct" that make it less than a demand.
+NO_CHANGES = (
+    rf"(?<!转)(?<!不)(?:不|别|免|无|怕)(?:要|想|用|能|可以|接受|考虑|坐|方便|喜欢|愿意?)?{CHANGE}(?!超|太|也|都)|"
+    rf"{CHANGE}的?(?:不要|不行|不考虑|太累|太麻烦|很累|不方便)|非直飞不[坐要]",
+    rf"(?:no|without|0|avoid|hate|don'?t (?:want|like)|can'?t (?:do|take))(?: any| a)? {STOP}",
+)
+CHANGES_ARE_FINE = (
+    rf"(?:不介意|不怕|可以?|能|接受|允许|最多|转不){CHANGE}|{CHANGE}(?:\d次)?的?(?:也|都)|"
+    rf"{CHANGE}(?:\d次)?的?(?:可以|行|没关系|没问题|无所谓|ok|呢)|转机?\d次机?|(?:或者?|还是){CHANGE}",
+    rf"(?:mind|with|allow|or|even|incl(?:ude|uding)?|can) (?:an? |\d )?{STOP}|[12][ -]{STOP}|"
+    rf"{STOP} (?:is |are |also )?(?:fine|ok|okay|allowed|can|no problem|welcome|acceptable)",
+)
+# Words beside "direct" that make it less than a demand, and words that merely might.
 HEDGE_BEFORE = (
-    r"(?<!能)(?<!有)[不没无][^ ,。;]{0,4}|直不|是否|非|"
-    r"(?:not|[a-z]+n't|dont|no need|never mind|no preference)(?: [a-z']+){0,4}"
+    "(?:不|无|没)(?:一定|用|必|需要?|要求?|限|是|强求|在乎|介意)(?:非?要|非得|是|坐)?(?:是不是|是否)?|直不|非|"
+    "(?:not|no need|[a-z]+n't (?:have|need|care|matter)|needn't|need not)"
+    "(?: necessarily| need| to| be| for| if| it's| about| whether| a){0,4}"
 )
 HEDGE_AFTER = (
-    f"{TOO_DEAR}|不直|与否|优先|最好|的?(?:无所谓|不重要|不是必|不强求|不限)|"
-    "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional|preferred)"
+    f"{TOO_DEAR}|不直|与否|优先|的?(?:无所谓|不重要|不是必|不强求|不限)|"
+    "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional)"
+)
+DOUBT_BEFORE = (
+    "(?<!能)(?<!有)(?:不|没|无)(?!带|托运)[^ ,。;]{0,4}|(?:not|[a-z]+n't|dont|never)(?: [a-z']+){0,3}"
 )
 
 
@@ -46,24 +62,22 @@ def read_cabin(sheet: Sheet, draft: Draft) -> Draft:
     return draft.but(cabin=wanted.pop()).settled("cabin") if wanted else draft
 
 
-def is_hedged(match: Match) -> bool:
-    return ends(match.string[: match.start()], HEDGE_BEFORE) or starts(
-        match.string[match.end() :], HEDGE_AFTER
-    )
+def demands_nonstop(match: Match) -> bool | None:
+    """Whether a mention of direct flights asks for them, or None if that is unclear."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    if ends(before, HEDGE_BEFORE) or starts(after, HEDGE_AFTER):
+        return False
+    return None if ends(before, DOUBT_BEFORE) else True
 
 
 def read_stops(sheet: Sheet, draft: Draft) -> Draft:
-    if not sheet.find(zh="直|转|经停", en=f"direct(?:ly)?|nonstop|{STOP}"):
+    if not sheet.find(zh=f"{DIRECT[0]}|{CHANGE}", en=f"{DIRECT[1]}|{STOP}"):
         return draft
-    refused = sheet.take(
-        zh=rf"(?<!转)(?:不|别|免|无)(?:要|想|用|能|可以|接受|考虑|坐)?{CHANGE}(?!超|太|也|都)|非直飞不[坐要]",
-        en=rf"(?:no|without(?: any)?|0|avoid|don'?t want(?: any| a)?) {STOP}",
-    )
-    direct = sheet.take(zh="(?:不要|不用)?直[飞达航]", en="direct(?:ly)?|nonstop")
-    # Any other talk of changing planes accepts it.
-    accepted = sheet.find(zh=CHANGE, en=STOP)
-    sheet.take(zh=r"转机?\d次机?", en=rf"\d[ -]{STOP}")
-    hedged = any(match[0].startswith("不") or is_hedged(match) for match in direct)
-    if refused or direct or accepted:
-        return draft.but(nonstop=bool(refused or (direct and not hedged and not accepted)))
-    return draft
+    direct = {demands_nonstop(match) for match in sheet.take(*DIRECT)}
+    if sheet.take(*NO_CHANGES):
+        return draft.but(nonstop=True).settled("stops")
+    if sheet.take(*CHANGES_ARE_FINE) or direct == {False}:
+        return draft.but(nonstop=False).settled("stops")
+    if direct and (direct != {True} or sheet.find(zh=CHANGE, en=STOP)):
+        return draft.doubting("stops", sheet.say("which_stops"))
+    return draft.but(nonstop=bool(direct)).settled("stops")

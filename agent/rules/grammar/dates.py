@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from agent.rules.grammar.holidays import mark_holidays
-from agent.rules.grammar.sheet import Match, Sheet
+from agent.rules.grammar.sheet import Match, Sheet, ends
 from agent.rules.grammar.when import (
     YEAR,
     Span,
@@ -110,8 +110,9 @@ def part_of(month: date, part: str | None) -> Span:
 
 
 def named_month(match: Match, today: date) -> When | None:
-    if match[0] == "may" and re.match(
-        " (?:i|we|be|have|need|want|go|fly|not)\\b", match.string[match.end() :]
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    if match[0] == "may" and (
+        ends(before, "i|we|he|she|they|it|you") or starts(after, "i|we|be|have|need|not")
     ):
         return None
     month, year = (
@@ -142,7 +143,7 @@ def weekday(match: Match, today: date) -> When:
 
 def week(match: Match, today: date) -> When:
     weekend = match["end"] is not None
-    if not match["which"]:
+    if match["which"] is None:
         return When("weekday", lambda start: Span.of(start + timedelta(5 - start.weekday()), 2))
     monday = today + timedelta(7 * steps(match[0]) - today.weekday())
     return fixed(Span.of(monday + timedelta(5), 2) if weekend else Span.of(monday, 7))
@@ -203,12 +204,12 @@ def mark_relative(sheet: Sheet) -> None:
     today = sheet.today
     sheet.mark(
         lambda m: fixed(Span(today, later(today, m["count"], m["unit"]))),
-        zh=rf"(?:未来|接下来的?|最近){UNIT}[之以]?内?",
+        zh=rf"(?<!月)(未来|接下来的?|最近)?{UNIT}(?<!日)(?(1)[之以]?内?|[之以]?内)",
         en=rf"(?:within(?: the next)?|(?:in |over )?the (?:next|coming)) {UNIT}",
     )
     sheet.mark(
         lambda m: fixed(Span.of(later(today, m["count"], m["unit"]))),
-        zh=rf"(?<![月\d前后])(?:再?过|(?=.{{2,5}}后)){UNIT}(?:(?<!日)[之以]?后(?:的今天)?|(?<=过..))",
+        zh=rf"(?<![月前后])(再?过)?{UNIT}(?<!日)(?(1)后?|[之以]?后(?:的今天)?)",
         en=rf"(?:in |(?=.{{5,12}} from (?:now|today))){UNIT}(?:'? time| from now| from today)?",
     )
     sheet.mark(lambda m: fixed(Span.of(today + timedelta(7 * steps(m[1])))), zh="(下{1,3})个?周的?今天")
@@ -220,7 +221,8 @@ def mark_relative(sheet: Sheet) -> None:
     sheet.mark(
         lambda m: weekday(m, today),
         zh=r"(?<!\d)(?:(?P<which>下{1,3}|上|这|本|今)个?)?(?<!\d个)周(?P<day>[一二三四五六日天]|[1-7](?![天晚个月号日]))",
-        en=rf"(?:(?P<which>(?:this )?coming|this|(?:next ){{0,2}}next|last) )?(?P<day>{WEEKDAY})",
+        en=rf"(?:(?P<which>(?:this )?coming|this|(?:next ){{0,2}}next|last) )?"
+        rf"(?!(?<=some )sun|(?<=the )sun\b|sun and )(?P<day>{WEEKDAY})",
     )
     sheet.mark(
         lambda m: week(m, today),
@@ -235,7 +237,8 @@ def mark_bare_days(sheet: Sheet, expected: bool) -> None:
     sheet.mark(
         lambda m: day_of_month(int(m[1]), m[0]),
         zh=r"(?<!第)(\d\d?)[号日]",
-        en=rf"(?:the |(?<!my )(?<!our ))(\d\d?){TH}(?! (?:time|trip|visit|week|day|birthday|anniversary))",
+        en=rf"(?:the (?![123]th (?!of|to|and|back))|(?<!my )(?<!our )(?![123]th))(\d\d?){TH}"
+        r"(?! (?:time|trip|visit|week|day|flight|birthday|anniversary))",
     )
 
     def read(match: Match) -> When | None:

@@ -13,7 +13,8 @@ from data.trip import Cabin, Limits, Trip
 
 Airports = tuple[str, ...]
 CommandKind = Literal["list", "bought", "stop", "pause", "resume"]
-Topic = Literal["destination", "origin", "depart", "leeway", "return", "party", "cabin", "words"]
+# In the order they are asked about.
+Topic = Literal["destination", "origin", "depart", "leeway", "return", "party", "cabin", "stops", "words"]
 
 
 class Doubt(Record):

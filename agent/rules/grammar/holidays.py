@@ -49,7 +49,7 @@ HOLIDAYS: tuple[tuple[str, str, Callable[[int], Span | None], int], ...] = (
     ("中秋节?", "mid[ -]?autumn(?: festival)?", partial(lunar, 8, 15), 0),
     ("重阳节?", "chung yeung", partial(lunar, 9, 9), 0),
     ("冬至", "winter solstice", partial(solar_term, "冬至"), 0),
-    ("跨年夜", "new year'?s? eve|nye", partial(solar, 12, 31), 0),
+    ("跨年夜?|今年的?最后1天", "new year'?s? eve|nye", partial(solar, 12, 31), 0),
     ("元旦节?", "new year'?s(?: day)?|new year day", partial(solar, 1, 1), 0),
     ("情人节", "valentine'?s?(?: day)?", partial(solar, 2, 14), 0),
     ("劳动节", "may day|labour day", partial(solar, 5, 1), 0),

@@ -23,6 +23,10 @@ OTHER_SUBJECTS = (
     "exchange rate|things to do|restaurants?|how far|trains?|bus|ferry|driv(?:e|ing)|taxi|news|itinerary|"
     "movie|safe|pack|write|see you",
 )
+SETTLED = (
+    "(?:酒店|住宿|签证)都?(?:已经?)?(?:订|办|弄|搞定)好?了",
+    "(?:hotel|visa)s? (?:is |are )?(?:already )?(?:booked|sorted|done)",
+)
 # Subjects that concern flying, and still are not fares unless prices are named too.
 NEAR_SUBJECTS = (
     "记住|记一下|忘掉|翻译|延误|晚点|准点|值机|退票|改签|航站楼|登机|[飞要]多久|几个?小时|行李额|"
@@ -71,7 +75,7 @@ COMMANDS: dict[CommandKind, tuple[str, str]] = {
 def is_other_subject(sheet: Sheet) -> bool:
     if sheet.find(*NEAR_SUBJECTS):
         return not (sheet.find(*PRICES) and (sheet.find(*TICKETS) or sheet.find(*TELL)))
-    return bool(sheet.find(*OTHER_SUBJECTS)) and not sheet.find(*TICKETS)
+    return bool(sheet.find(*OTHER_SUBJECTS)) and not sheet.find(*TICKETS) and not sheet.find(*SETTLED)
 
 
 def take_watch(sheet: Sheet, *, has_target: bool) -> bool:
@@ -83,7 +87,9 @@ def read_command(sheet: Sheet) -> Command | None:
     kinds = (kind for kind, words in COMMANDS.items() if sheet.find(*words))
     if not sheet.find(*COMMAND_CUES) or not (kind := next(kinds, None)):
         return None
-    if kind == "bought" and sheet.find(zh="查|多少|帮我盯", en="find|check|search|how much"):
+    if kind == "bought" and sheet.find(
+        zh="查|多少|帮我盯|酒店|住宿", en="find|check|search|how much|hotels?"
+    ):
         return None  # 去程买好了，查一下回程
     on_topic = sheet.find(zh=f"票|航班|{WATCHING}", en="tickets?|flights?|(?:watch|track)(?:es|ing)?|alerts?")
     sheet.rewrite(lambda match: " ".join(filter(sheet.value, match[0])) or " ", *COMMANDS[kind])

@@ -3,7 +3,7 @@
 import re
 
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.sheet import Sheet
+from agent.rules.grammar.sheet import MARK, Sheet
 from agent.rules.grammar.when import When
 
 DATE_LIKE = (
@@ -11,7 +11,12 @@ DATE_LIKE = (
     "农历|工作日|平日|最后",
     "weeks?|weekdays?|months?|(?:few|several|some) (?:days|nights)|earlier|later",
 )
-RETURN_LIKE = "回程|返程|回来|返回|再回|[后完前]回", "back|returning|until|till"
+# Beside a window, these say that only a part of it is meant.
+NARROWING = (
+    "(?:节|假|前|后|底|初|尾|头|除了|避开|开学|考完)(?!省|面|来)",
+    "last|half|holidays|break|before|after|except|early|late|end|start|beginning|middle",
+)
+RETURN_LIKE = "回程|返程|回来|返回|再回|回(?=$|[ ,。])", "back|returning|until|till"
 NUMBER = r"\d[\d:./-]*(?:¤[a-z]*)? ?[^\W\d]{0,3}"
 # An article, a flight number, or "first" and "one" as plain words.
 HARMLESS = r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|[a-z]{2}\d{2,4}", r"[12]th|(?<=[a-z] )1(?=$|[,?.!])"
@@ -24,7 +29,7 @@ def lacks_return(sheet: Sheet, draft: Draft) -> bool:
     found = sheet.marks(When) and not draft.doubts_about("return") and sheet.find(*RETURN_LIKE)
     if not found:
         return False
-    return not re.match(r"(?: to| home){0,2} ?[^\x00-\uffff]", found.string[found.end() :])  # a mark follows
+    return not re.match(f"(?: home)?(?: to|:)? ?{MARK}", found.string[found.end() :])
 
 
 def read_leftovers(sheet: Sheet, draft: Draft) -> Draft:
@@ -33,6 +38,8 @@ def read_leftovers(sheet: Sheet, draft: Draft) -> Draft:
     if re.search(r"\d", sheet.text):
         sheet.take(*HARMLESS)
     found = re.search(NUMBER, sheet.lower) or sheet.find(*DATE_LIKE)
+    if draft.depart_from != draft.depart_to:
+        found = found or sheet.find(*NARROWING)
     if not found or draft.doubts_about("depart"):
         return draft
     words = found[0].split("¤")[0].strip()[:20]

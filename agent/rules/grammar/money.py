@@ -69,7 +69,8 @@ def read_target(sheet: Sheet, draft: Draft) -> Draft:
         return draft
     each = sheet.find(*EACH)
     found = sheet.take(
-        zh=r"(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?)"
+        zh=r"(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?|"
+        r"超过(?=.{2,8}就?(?:不要|不买|算了)))"
         rf"(?:是|在|大概|改成|改为)?:? ?{AMOUNT} ?(?:以[下内]|之内|左右)?",
         en=r"(?:under|below|(?:less|cheaper|lower) than|(?:drops?|falls?|gets?|down) to|hits|budget|target|"
         rf"max(?:imum)?)(?: is| of|:)? ?(?=\d\d(?! ?(?:y|kg))){AMOUNT}",

@@ -23,7 +23,8 @@ from data.places import Mention
 
 CORRECTION = (
     r"(?:(?<!对)不对|[说打写记搞]错了)[ ,]*(?:应该)?是?|[ ,](?:哦|噢|啊)?不是?,是?|(?<=[,。 ])(?:还是)?改(?:成|为|到)|"
-    r"(?<=[ ,.])(?:(?:oh |no,? )?wait(?: no)?|[Ss]orry|oops|[Ii] meant?|[Aa]ctually|make (?:that|it)|scratch that)"
+    r"(?<=[ ,.])(?:(?:oh |no,? )?wait(?: no)?|(?<=, )no(?=,)|"
+    r"[Ss]orry|oops|[Ii] meant?|[Aa]ctually|make (?:that|it)|scratch that)"
     r"\b(?! for| or| want| need)"
 )
 MOST_CORRECTIONS = 3

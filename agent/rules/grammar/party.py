@@ -14,6 +14,12 @@ ALONE = (
     "就?我自己(?![和跟带])|就我(?![和跟带们])|独自",
     "(?:just|only) (?:me|myself)(?! and)|solo|alone|by myself",
 )
+SOMEONE_ELSE = (
+    "我[和跟与](?!你)|送我?(?:女儿|儿子|孩子|爸|妈|父母)",
+    "(?<!help )me (?:and|&)|and i(?= ?(?:$|,|are|want))|with (?:my|our) (?!own|bag|luggage|miles|card)[a-z]+",
+)
+BESIDES = "还有|外加|再加|另外", "plus|as well"
+AMONG = "是|其中|包括|含", "including|incl|1 is|are"
 ESCORTED = "带|陪|[和跟]|我", "with|me|my|i|bringing|taking"
 
 
@@ -54,7 +60,7 @@ def with_total(party: Party, total: int, sheet: Sheet, *, counted: bool, uncount
 
 def take_party(sheet: Sheet) -> Party | None:
     family = sheet.find(zh=r"\d口", en=r"family of \d")  # may or may not include children
-    someone_else = sheet.find(zh="我[和跟与](?!你)", en="(?<!help )me (?:and|&)|and i(?= ?(?:$|,|are|want))")
+    someone_else = sheet.find(*SOMEONE_ELSE)
     ages = [age for age in people.take_ages(sheet) if age < GROWN_UP_FROM]
     counts = people.take_counts(sheet)
     alone = sheet.take(*ALONE)
@@ -62,7 +68,10 @@ def take_party(sheet: Sheet) -> Party | None:
     if not counts["infant"] and not ages and flying(sheet.take(zh="婴儿", en="baby|infant")):
         ages = [0]
     party = young_party(counts, ages)
-    uncounted = not party.young and any(named or accompanied([m]) for m in flying(sheet.take(*people.YOUNG)))
+    unnumbered = [] if party.young else flying(sheet.take(*people.YOUNG))
+    uncounted = bool(
+        unnumbered and (named or accompanied(unnumbered) or (counts["total"] and sheet.find(*AMONG)))
+    )
     crowd = flying(sheet.take(*people.CROWD))
     if counts["adult"]:
         party = replace(party, adults=number(counts["adult"] + counts["companion"]))
@@ -70,7 +79,8 @@ def take_party(sheet: Sheet) -> Party | None:
         party = replace(party, adults=named or 1)
     totals = {number([match]) for match in counts["total"]}
     all_adults = counts["adult"] or named or sheet.find(zh="都是[大成]人", en="all adults")
-    if len(totals) > 1 or (family and not (party.young or all_adults)) or named > (party.adults or named):
+    extra = named and counts["adult"] and (named > (party.adults or 0) or sheet.find(*BESIDES))
+    if len(totals) > 1 or extra or (family and not (party.young or all_adults)):
         return replace(party, unsure="who")
     if totals:
         return with_total(party, max(totals), sheet, counted=bool(counts["adult"]), uncounted_young=uncounted)

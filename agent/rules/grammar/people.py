@@ -15,7 +15,7 @@ LABELS = {
     "adult": ("大人|成年?人|大(?![概约后年])|成", r"adults?|adt|grown[ -]?ups?|(?<=\d)a"),
     "companion": (
         "老人家?|老年人|长辈|长者|朋友|同事|同学|学生|老(?![婆公伴])",
-        "seniors?|elderly|friends?|colleagues?|students?|grandparents|parents",
+        "seniors?|elderly|friends?|colleagues?|students?|sisters|brothers|cousins|grandparents|parents",
     ),
     "total": (
         "人数?|口人?|位|张(?:机?票)?",
@@ -45,14 +45,12 @@ NOT_FLYING_BEFORE = (
 NOT_FLYING_AFTER = (
     "们?的?(?:说|让|叫|问|家|那|在|生日|结婚|毕业|放假|考|不去)|'s|says?|asked|asks|lives?|is in"
 )
-WITH = (
-    r"(?:带|陪|和|跟|与|同|加|还有)[着上]?我?的?|(?:with|and|plus|bringing|taking|\+|&) ?(?:my|our|the|an?)?"
-)
+WITH = r"(?:带|陪|和|跟|与|同|加|还有)[着上]?我?的?老?|(?:with|and|plus|bringing|taking|\+|&) ?(?:my|our|the|an?)?"
 
 
 def take_ages(sheet: Sheet) -> list[int]:
     if not sheet.find(
-        zh="岁|个月", en=r"olds?|age[ds]?|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
+        zh="岁|个月", en=r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
     ):
         return []
     sheet.take(zh=r"\d\d?岁以[上下]", en="(?:under|over) 1[28]")
@@ -64,7 +62,8 @@ def take_ages(sheet: Sheet) -> list[int]:
     several = r"(\d\d?(?:(?:, and|,| and| ?&) ?\d\d?){0,5})"
     years = sheet.take(
         zh=r"(?<!月)(\d\d?(?:[和跟、]\d\d?){0,5})周?岁[半多]?的?",
-        en=rf"age[ds]? {several}(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
+        en=rf"(?:age[ds]?|who is|who are) {several}"
+        r"(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
         rf"(?: years? old)?|{several}[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o|yrs)"
         rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({several}\)",
     )
@@ -118,8 +117,9 @@ def accompanied(matches: list[Match]) -> bool:
 def take_relatives(sheet: Sheet, companions: list[Match]) -> int:
     """How many adults the text names one by one, the speaker included."""
     me = sheet.find(
-        zh="(?<![诉知醒帮给])我们?(?:自己)?[和跟与同带陪、,]|[和跟与、]我(?![的爸妈老太先])",
-        en=r"(?<!help )(?:me|myself|i)(?:,| and| &| \+| with| plus)|(?:and|&|with) (?:i|me|myself)",
+        zh="(?<![诉知醒帮给])我们?(?:自己)?[和跟与同带陪、,]|[和跟与、]我(?![的爸妈老太先])|也要?去|同行",
+        en=r"(?<!help )(?:me|myself|i)(?:,| and| &| \+| with| plus)|(?:and|&|with) (?:i|me|myself)|"
+        "(?:coming|come) (?:along|too)|joining",
     )
     people = flying(
         sheet.take(*(f"(?P<couple>{two})|{one}" for two, one in zip(COUPLES, RELATIVES, strict=True)))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.sheet import Mark, Match, Sheet, ends, only, starts
-from agent.rules.grammar.when import Span, When, unclear
+from agent.rules.grammar.sheet import MARK, Mark, Match, Sheet, ends, only, starts
+from agent.rules.grammar.when import Kind, Span, When, unclear
 from data.errors import Refusal
 
 BACK_BEFORE = (
     "(?:回程|返程|回来|返回)(?:日期|时间)?(?:是|在|为|改成|改到)?|(?:^|[ ,])(?:回|返)|(?:玩|住|待|呆|留)到|"
-    "(?:back|return(?:ing)?|home|ret|inbound|until|till?)(?: date| is| on){0,2}(?: the)?"
+    "(?:back|return(?:ing)?|home|ret|inbound|until|till?)(?: date| is| on| can| will| should| be| flight){0,3}(?: the)?"
 )
 BACK_AFTER = "(?:那天|当天|再|才|就|飞|坐飞机)?(?:回|返)(?!程[^ ,。的])|(?:come |fly )?back ?(?:$|,)"
 OUT_BEFORE = (
@@ -61,9 +61,9 @@ def mark_offsets(sheet: Sheet) -> None:
 
         def since(start: date) -> Span:
             span = when.since(start)
-            if match["way"] == "最后":
+            if match["way"] in ("最后", "last"):
                 return Span.of(span.last)
-            if match["way"] == "第":
+            if match["way"] in ("第", "1th", "1st"):
                 return Span.of(span.first).moved(days - 1)
             if not span.exact:
                 raise Refusal("grammar.which_days")
@@ -71,12 +71,13 @@ def mark_offsets(sheet: Sheet) -> None:
 
         return When("named", since)
 
-    if sheet.find(zh=r"(?:前|后|第)\d", en="before|after|(?:days?|weeks?) from"):
+    if sheet.find(zh=r"(?:前|后|第)\d", en="before|after|(?:days?|weeks?) from|day of"):
+        sheet.mark(counted, en=rf"(?P<way>last|1th|1st) (?P<count>)(?P<unit>day) of (?P<date>{MARK})")
         sheet.mark(
             counted,
-            zh=r"(?P<date>[^\x00-\uffff])的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)(?!回|返)",
+            zh=rf"(?P<date>{MARK})的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)(?!回|返)",
             en=r"(?:(?P<count>\d\d?|a|the) )?(?P<unit>day|week)s? "
-            r"(?P<way>before|after|from(?= .(?! ?(?:to|-))))(?<!the week after) (?P<date>[^\x00-\uffff])",
+            rf"(?P<way>before|after|from(?= .(?! ?(?:to|-))))(?<!the week after) (?P<date>{MARK})",
         )
 
 
@@ -94,7 +95,8 @@ def within(outer: When, inner: When, words: str) -> When:
             return part
         raise Refusal("grammar.dates_disagree", words=words)
 
-    return When("calendar" if inner.kind == "day" else outer.kind, since, outer.rolls)
+    kinds: dict[Kind, Kind] = {"day": "calendar", "weekday": outer.kind}
+    return When(kinds.get(inner.kind, "named" if outer.kind == "window" else outer.kind), since, outer.rolls)
 
 
 def joined(one: Phrase, two: Phrase) -> Phrase | None:
@@ -148,7 +150,7 @@ def phrases(sheet: Sheet) -> list[Phrase]:
         if is_aside(mark):
             continue
         link = mark.before if isinstance(mark.follows, When) else "…"
-        route = re.match(r" ?再?(?:从?[^\x00-\uffff])?飞?(?:回|返回?)到?([^\x00-\uffff])", mark.rest)
+        route = re.match(rf" ?再?(?:从?{MARK})?飞?(?:回|返回?)到?({MARK})", mark.rest)
         homeward = route is not None and not isinstance(sheet.value(route[1]), When)
         phrase = Phrase(mark.value, mark.words, mark.before, mark.after, link, homeward)
         if found and (both := joined(found[-1], phrase)):

@@ -18,6 +18,7 @@ NEVER_MIND = (
     "ignore|never ?mind|skip|nothing|go ahead",
 )
 ASKING = "什么|怎么|吗|谁", "what|why|who|how"
+LONGEST = 4000
 CHATTER = 3  # this many unexplained words, and a text is about something else
 
 
@@ -31,7 +32,7 @@ def is_request(alone: Reading, sheet: Sheet) -> bool:
     if not strays or draft.watch:
         return True
     travelling = bool(sheet.find(*intent.TRAVEL))
-    has_origin = draft.origins or draft.doubts_about("origin")
+    has_origin = draft.origins or (draft.doubts_about("origin") and alone.dated)
     if has_origin and (draft.destinations or draft.doubts_about("destination")):
         return alone.dated or travelling or strays < CHATTER
     return strays < CHATTER and (travelling or bool(alone.dated and sheet.find(zh="去|到|回", en="to")))
@@ -110,6 +111,8 @@ def read(
     text = " ".join(fold(text).split())
     if not text:
         return assemble(Draft(origins=home), today, language)
+    if len(text) > LONGEST:  # folding can spell one character out as eighteen
+        return None
     sheet = prepared(text, today, language)
     if intent.is_other_subject(sheet):
         return None

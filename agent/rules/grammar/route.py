@@ -5,7 +5,7 @@ from typing import Literal
 
 from agent.rules.grammar.draft import Airports, Draft
 from agent.rules.grammar.filler import residue
-from agent.rules.grammar.sheet import Mark, Sheet, ends, only, starts
+from agent.rules.grammar.sheet import MARK, Mark, Sheet, ends, only, starts
 from agent.rules.grammar.stops import FROM, TO, WORDS
 from agent.rules.grammar.when import When
 from data import places
@@ -27,14 +27,14 @@ ONWARD = (
     "(?:再|然后|接着|之后|顺便)再?(?:去|飞|到)(?![的呢吧,。 ]|$)|多程|缺口",
     "then (?:on |fly |go )?to|multi[ -]?city|open[ -]?jaw",
 )
-NAME, MARK = r"([^\W\d_]{2,12}?)", r"(?=[^\x00-\uffff])"
+NAME = r"([^\W\d_]{2,12}?)"
 UNKNOWN = {
     "origin": (
         rf"(?:从|由) ?{NAME}(?=出发|起飞|飞|到|去|走|回|\W|$)",
-        rf"{NAME} ?(?:(?:飞往?|到|至|→|-+>?) ?{MARK}|出发|起飞)",
+        rf"{NAME} ?(?:(?:飞往?|到|至|→|-+>?) ?(?={MARK})|出发|起飞)",
         r"\bfrom ([a-z]+)",
-        rf"\b([a-z]+) to {MARK}",
-        rf"(?<![a-z])([a-z]{{3}})[ />]{MARK}",
+        rf"\b([a-z]+) to (?={MARK})",
+        rf"(?<![a-z])([a-z]{{3}})[ />](?={MARK})",
     ),
     "destination": (rf"(?:飞往?|到|去|至|→) ?{NAME}(?=的|玩|\W|\d|$)", r"\bto ([a-z]+)"),
 }
@@ -146,7 +146,7 @@ def unknown_place(sheet: Sheet, end: End) -> str | None:
 
 def is_open_jaw(stop: Stop, stops: list[Stop]) -> bool:
     """去珀斯，从悉尼回: a place that is only flown back from."""
-    back_from = ends(stop.before, "(?:back|return(?:ing)?|home) from|[回返]程从?") or (
+    back_from = ends(stop.before, "(?:back|return(?:ing)?|home) from|[回返]程从") or (
         starts(stop.after, "飞?[回返](?:来|程)?(?:$|[ ,。])")
         and ends(stop.before, FROM)
         and not leads_on(stop)

@@ -6,8 +6,9 @@ from datetime import date, timedelta
 
 from agent.rules.grammar.dates import RANGE, UNIT, later, mark_bare_days, mark_dates
 from agent.rules.grammar.draft import Draft
+from agent.rules.grammar.filler import residue
 from agent.rules.grammar.phrases import Phrase, mark_offsets, phrases
-from agent.rules.grammar.sheet import Sheet, ends, only, starts
+from agent.rules.grammar.sheet import MARK, Sheet, ends, only, starts
 from agent.rules.grammar.when import Span, When, month_start
 from data.errors import Refusal
 
@@ -41,6 +42,7 @@ def take_leeway(sheet: Sheet, draft: Draft) -> Draft:
     found += sheet.take(
         en=rf"{days} (?:either (?:side|way)(?: of)?|before (?:or|and) after|earlier or later)"
     )
+    found += sheet.take(zh=rf"(?:早|提前){days}[或和、, ]?(?:晚|迟|推迟)\1\2")
     found += sheet.take(both=r"(?:±|\+ ?/? ?-) ?(\d\d?) ?(天|日|周|days?|d|weeks?|)")
     if not found and draft.asked == "leeway":
         found = sheet.take(both=rf"{days}|^(\d\d?)$")
@@ -61,9 +63,10 @@ def take_shift(sheet: Sheet, draft: Draft) -> Draft:
         zh=rf"(?P<leg>回程|返程|回来)?再?(?P<way>[早晚迟]|提[前早]|推[迟后]|"
         r"延[后迟长]|往[前后][推挪移]?|[多少][玩待住呆留])"
         rf"(?:出发|走|去)?个?{UNIT}(?P<back>再?[回返][来程]?)?",
-        en=rf"(?P<leg>(?:back|return(?:ing)?|stay(?:ing)?) )?{UNIT} (?P<way>earlier|later|sooner|longer|shorter|more|less)"
+        en=rf"(?P<leg>(?:back|return(?:ing)?|stay(?:ing)?) )?{UNIT} "
+        r"(?P<way>earlier|later|sooner|longer|shorter|more|less)"
         r"(?P<back> back)?",
-    ):
+    )[:2]:
         sign = -1 if re.search("早|前|少|earlier|sooner|shorter|less", match["way"]) else 1
         span = Span(draft.depart_from or sheet.today, draft.depart_to or sheet.today, draft.weekdays)
         days = (later(span.first, match["count"], match["unit"], sign) - span.first).days
@@ -84,7 +87,7 @@ def take_return_after(sheet: Sheet) -> list[tuple[str, str]]:
     stays = [
         ("0", "天")
         for _ in sheet.take(
-            zh="[当即][天日](?:来回|往返|[回返]来?)", en="same[ -]day(?: return)?|(?<!\\d.)day trip"
+            zh="[当即][天日晚](?:来回|往返|[回返]来?)", en="same[ -]day(?: return)?|(?<!\\d.)day trip"
         )
     ]
     stays += [
@@ -94,7 +97,7 @@ def take_return_after(sheet: Sheet) -> list[tuple[str, str]]:
         )
     ]
     found = sheet.take(
-        zh=rf"(?<!月){UNIT}(?<!日)[之以]?后再?[回返](?:来|程|(?![^ -\uffff]))",
+        zh=rf"(?<!月)(过)?{UNIT}(?<!日)(?(1)后?|[之以]?后)再?[回返](?:来|程|(?!{MARK}))",
         en=rf"(?:back|return(?:ing)?) (?:in |after )?{UNIT}(?: later)?",
     )
     return stays + [(match["count"], match["unit"]) for match in found]
@@ -106,7 +109,7 @@ def take_terms(sheet: Sheet, stays: list[tuple[str, str]]) -> Terms:
         zh=r"(\d{1,3})个?(?:晚上?|夜)(?:\d\d?[天日])?", en=r"(\d{1,3}|a)[ -]?(?:nights?|nites?|(?<=\d)n)"
     )
     lengths = sheet.take(
-        zh=r"(?<![前后第早晚几])(?<!\d个)(?P<count>\d{1,3}|半)个?(?P<unit>天|周|(?<=[个半])月|(?<=[玩住留待].)日|日(?=游))(?![半多前后内]|[之以][前后内])(?:左右)?",
+        zh=r"(?<![前后第早晚几])(?<!\d个)(?P<count>\d{1,3}|半)个?(?P<unit>天|周|(?<=[个半])月|(?<=[玩住留待].)日|日(?=游))(?![半多前后内假]|年假|[之以][前后内])(?:左右)?",
         en=rf"{UNIT.replace(' ?', '[ -]?')}(?! (?:before|after|earlier|later|ago|and a half|from))",
     )
     stays += [(match[1], "天") for match in nights] + [(match["count"], match["unit"]) for match in lengths]
@@ -219,7 +222,8 @@ def two_dates(draft: Draft, one: Phrase, two: Phrase, terms: Terms, today: date)
         return leaving(draft, Span(first.first, last.last, last.weekdays))
     if terms.round_trip is False:
         raise Refusal("grammar.one_way_or_return")
-    listed = only(two.link, "|/|and") and one.when.kind == "calendar"
+    describes_event = not two.after.startswith(" ") and residue(two.after[:2])  # 3月15号毕业典礼
+    listed = only(two.link, "|/|and") and one.when.kind == "calendar" and not describes_event
     if not (two.back or listed or only(two.link, RANGE) or (terms.round_trip and one.out)):
         raise Refusal("grammar.which_days")
     if terms.stay and (last.first - first.first).days - (terms.nights(first.first) or 0) not in (0, -1):

@@ -14,6 +14,7 @@ Match = re.Match[str]
 
 # A place or a date, once understood, shrinks to one private-use character that keeps its position.
 FIRST_MARK = 0xF0000
+MARK = "[\U000f0000-\U000fffff]"
 LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 WHOLE = r"(?!(?<=\d)\d|(?<=[a-z])[a-z])"  # a match never starts or ends inside a number or a word
 NEAR = 40  # characters either side of a mark that can bear on it
@@ -122,7 +123,7 @@ class Sheet:
         ]
 
     def _patterns(self, zh: str, en: str, both: str) -> Iterator[re.Pattern[str]]:
-        chinese = zh and any("\u3400" <= character <= "\u9fff" for character in self.text)
+        chinese = any(character >= "\u3400" and character in zh for character in set(self.text))
         english = en and re.search("[A-Za-z]", self.text)
         for pattern in filter(None, (chinese and zh, english and en, both)):
             yield re.compile(f"{WHOLE}(?:{pattern}){WHOLE}", re.ASCII)

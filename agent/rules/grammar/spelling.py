@@ -25,7 +25,7 @@ CHINESE_VARIANTS = {
     "一早": "早上", "哪一": "哪", "任何一": "任何", "任意一": "任意", "那一": "那", "这一": "这",
     "下一个": "下个", "十分便宜": "便宜", "十分感谢": "谢谢", "千万": "", "万一": "如果", "一点点": "",
     "两口子": "夫妻", "老两口": "夫妻", "两公婆": "夫妻", "二老": "爸妈", "两老": "爸妈",
-    "双人": "两人", "元月": "1月", "一儿一女": "两个孩子", "一男一女": "两人", "一两": "几",
+    "明后天": "明天或后天", "双人": "两人", "元月": "1月", "一儿一女": "两个孩子", "一男一女": "两人", "一两": "几",
 }  # fmt: skip
 ENGLISH_VARIANTS = {
     "tmr": "tomorrow", "tmrw": "tomorrow", "tml": "tomorrow", "tomm?orr?ow": "tomorrow", "2moro": "tomorrow",
@@ -37,7 +37,7 @@ ENGLISH_VARIANTS = {
     "(?:a )?couple of": "2", "(?:which|that|this|cheap(?:est|er)?|the) one(?![ -]?way)": "that",
 }  # fmt: skip
 
-ONE = "(?:一|二|三|四|五|六|七|八|九)"
+ONE = "[一二三四五六七八九]"
 SMALL = f"{ONE}?十{ONE}?|两|{ONE}"
 LARGE = f"(?:(?:{SMALL})(?:万|千|百)零?){{1,3}}(?:(?:{SMALL})(?!个|位|大|人|月))?"
 COUNTED = tuple("个位名人大小天晚夜周月号日年张岁件次家婴儿孩老成间")
@@ -82,6 +82,7 @@ def chinese_variant(match: Match) -> str:
 
 def respell(sheet: Sheet) -> None:
     sheet.text = re.sub("[‐‑‒–—−〜]", "-", sheet.text.replace("’", "'"))
+    sheet.text = re.sub(r"\((一|二|三|四|五|六|日)\)", r"(周\1)", sheet.text)
     sheet.rewrite(chinese_variant, zh="|".join(CHINESE_VARIANTS))
     sheet.rewrite(
         lambda m: next(plain for old, plain in ENGLISH_VARIANTS.items() if re.fullmatch(old, m[0])),
@@ -89,7 +90,8 @@ def respell(sheet: Sheet) -> None:
     )
     sheet.rewrite(lambda m: "国庆", zh="(?<![月初二三])十一(?=假|长假|黄金|期间|那天|当天|国庆)")
     if (DIGITS.keys() | POWERS.keys()) & set(sheet.text):
-        sheet.rewrite(in_digits, zh=f"二(?:零|〇){ONE}{ONE}(?=年)|{LARGE}|{SMALL}")
+        large = f"{LARGE}|" if set("百千万") & set(sheet.text) else ""
+        sheet.rewrite(in_digits, zh=f"二(?:零|〇)二{ONE}(?=年)|{large}{SMALL}")
     tens = f"(?:twenty|thirty)[ -](?:{'|'.join(UNITS[1:10] + ORDINALS[1:10])})"
     sheet.rewrite(english_in_digits, en=f"{tens}|{'|'.join(ENGLISH)}")
     sheet.rewrite(

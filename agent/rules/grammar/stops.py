@@ -30,7 +30,7 @@ def mark(sheet: Sheet, mentions: list[Mention]) -> None:
 def straddles(text: str, mention: Mention) -> bool:
     """Whether a name is an accident of two words meeting, as 日本 is in 13日本人."""
     pair = text[max(mention.start - 1, 0) : mention.start + 1]
-    return bool(re.fullmatch(r"\d日|[明后今]天|[改换]成", pair)) and not starts(
+    return bool(re.fullmatch(r"\d日|[明后今]天|[改换]成|[早晚马]上", pair)) and not starts(
         text[mention.end :], f"{TO}|出发"
     )
 

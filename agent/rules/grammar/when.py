@@ -7,6 +7,7 @@ from typing import Literal
 
 from data.errors import Refusal
 
+YEARS = range(1901, 2100)  # as far as the lunar calendar goes
 Kind = Literal["calendar", "day", "weekday", "named", "window"]
 
 
@@ -54,7 +55,7 @@ def yearly(kind: Kind, in_year: Callable[[int], Span | None], year: int | None, 
 
     def since(start: date) -> Span:
         years = [year] if year else range(start.year - 1, start.year + 2)  # 腊月 runs into the next year
-        for span in filter(None, map(in_year, years)):
+        for span in filter(None, (in_year(each) for each in years if each in YEARS)):
             if year or span.last >= start:
                 return span
         raise Refusal("grammar.no_such_day", words=words)
@@ -77,7 +78,7 @@ def months_after(day: date, months: int) -> date:
 
 
 def one_day(year: int, month: int, day: int) -> Span | None:
-    exists = 1900 < year < 2100 and 1 <= month <= 12 and 1 <= day <= month_end(date(year, month, 1)).day
+    exists = year in YEARS and 1 <= month <= 12 and 1 <= day <= month_end(date(year, month, 1)).day
     return Span.of(date(year, month, day)) if exists else None
 
 
