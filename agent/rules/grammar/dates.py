@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from agent.rules.grammar.holidays import mark_holidays
-from agent.rules.grammar.sheet import Match, Sheet, ends
+from agent.rules.grammar.sheet import Match, Sheet, ends, starts
 from agent.rules.grammar.when import (
     YEAR,
     Span,
