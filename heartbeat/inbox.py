@@ -35,7 +35,7 @@ def _is_double_press(runtime: Runtime, request: Request) -> bool:
 
 def _check_rate(runtime: Runtime, request: Request) -> None:
     per_hour = runtime.settings.questions_per_hour
-    if request.action:  # they cost no tokens and no searches
+    if request.action and not request.text:  # buttons cost no tokens and no searches
         is_allowed = pacing.allow(runtime, f"buttons:{request.caller.id}", 2, BUTTON_BURST)
     else:
         is_allowed = pacing.allow(runtime, f"questions:{request.caller.id}", 3600 / per_hour, BURST)

@@ -9,8 +9,9 @@ from data.runtime import Runtime
 
 def run(runtime: Runtime, task: Task) -> bool:
     request = Request.model_validate_json(task.payload)
-    request = request.model_copy(update={"chat": chats.current(runtime, request.chat)})
-    reply = run_agent(request, runtime=runtime)
+    reply = run_agent(
+        request.model_copy(update={"chat": chats.current(runtime, request.chat)}), runtime=runtime
+    )
     with runtime.db.transaction():
         if request.gateway != "web":  # the console reads the reply from the run itself
             for number, message in enumerate(reply.messages):

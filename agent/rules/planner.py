@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from agent.rules import grammar
@@ -22,6 +23,7 @@ from skills.tool import Result
 Use = tuple[str, dict[str, Any]]
 # A plan yields each turn's calls, is sent their results, and returns its closing words: None if it cannot help.
 Plan = Generator[list[Use], list[Result], str | None]
+WATCH_TEXT = "watch-text"  # the action of a form whose text is a trip to watch
 
 
 def needs_no_model(request: Request, situation: Situation) -> bool:
@@ -38,7 +40,7 @@ def _target_given(request: Request, situation: Situation) -> Use | None:
     if len(given := amounts.numbers(request.text)) != 1 or re.search(r"\d\s*[月日号天晚人位]", request.text):
         return None
     watch_id = TargetWanted.model_validate_json(situation.waiting.data).watch_id
-    return "press", {"action": f"target:{watch_id}", "amount": str(given.pop())}
+    return "press", {"action": f"target:{watch_id}:{given.pop():f}"}
 
 
 class Rules:
@@ -74,23 +76,19 @@ class Rules:
             return "" if situation.said_yes else say("agent.cancelled", self._language)
         if len(request.text) > MOST_CHARACTERS:
             return say("agent.too_many_characters", self._language, most=MOST_CHARACTERS)
-        if (
-            use := ("press", {"action": request.action})
-            if request.action
-            else _target_given(request, situation)
-        ):
+        if request.action not in (None, WATCH_TEXT):
+            yield [("press", {"action": request.action})]
+            return ""
+        if use := _target_given(request, situation):
             yield [use]
             return ""
         match self._read():
             case Wish() as wish:
-                return (yield from self._look_up(wish))
+                watch = wish.watch or request.action == WATCH_TEXT
+                return (yield from self._look_up(replace(wish, watch=watch)))
             case Question(text, draft):
-                yield [
-                    (
-                        "ask_person",
-                        {"question": text, "draft": draft.model_dump(mode="json", exclude_defaults=True)},
-                    )
-                ]
+                known = draft.model_dump(mode="json", exclude_defaults=True)
+                yield [("ask_person", {"question": text, "draft": known})]
                 return ""
             case Command() as command:
                 return (yield from self._manage(command))
@@ -145,9 +143,8 @@ class Rules:
             yield [("press", {"action": "list"})]
             return say("watches.which", self._language) if command.kind != "list" and meant else ""
         change = "remove" if command.kind == "stop" else command.kind
-        yield [
-            ("press", {"action": f"{change}:{meant[0].id}", "amount": command.price and str(command.price)})
-        ]
+        paid = f":{command.price:f}" if command.price else ""
+        yield [("press", {"action": f"{change}:{meant[0].id}{paid}"})]
         return ""
 
 
@@ -155,9 +152,5 @@ def _search_arguments(trip: Trip, share: int) -> dict[str, Any]:
     rest = trip.model_dump(mode="json", exclude_defaults=True)
     places = {"origin": ",".join(rest.pop("origins")), "destination": ",".join(rest.pop("destinations"))}
     first, last = rest.pop("depart_from"), rest.pop("depart_to")
-    return (
-        places
-        | {"depart_date": first}
-        | ({"depart_until": last, "pages": share} if trip.is_window else {})
-        | rest
-    )
+    window = {"depart_until": last, "pages": share} if trip.is_window else {}
+    return places | {"depart_date": first} | window | rest

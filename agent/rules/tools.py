@@ -1,5 +1,6 @@
 """Tools that only the rules planner has: asking its question, and acting on a button."""
 
+import re
 from decimal import Decimal
 from typing import cast, get_args
 
@@ -15,6 +16,8 @@ from skills.flights import tools as flights
 from skills.flights.watch_changes import Change
 from skills.flights.watch_tools import add_watch
 from skills.tool import Context, Result, Tool, tool
+
+ACTION = re.compile(r"(?P<name>[a-z]+)(?::(?P<number>\d{1,18})(?::(?P<amount>\d{1,18}(?:\.\d+)?))?)?")
 
 
 class TargetWanted(Record):
@@ -33,10 +36,12 @@ def ask_person(context: Context, question: str, draft: Draft) -> Result:
 
 
 @tool("database")
-def press(context: Context, action: str, amount: Decimal | None = None) -> Result:
-    """A button's or a menu command's action: a name, and perhaps the number of a trip or a watch."""
-    name, _, digits = action.partition(":")
-    number = int(digits) if digits.isdecimal() else 0
+def press(context: Context, action: str) -> Result:
+    """A button or a menu command: a name, perhaps a trip's or a watch's number, and perhaps an amount."""
+    if not (parts := ACTION.fullmatch(action)):
+        raise Refusal("agent.stale_button")
+    name, number = parts["name"], int(parts["number"] or 0)
+    amount = Decimal(parts["amount"]) if parts["amount"] else None
     if name == "list":
         return _showing(watch_changes.listing(context.runtime, context.request, context.language))
     if name == "new":
