@@ -1,0 +1,37 @@
+"""`fareclaw backup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.cli.output import without_controls
+from gateway.startup import started
+
+app = typer.Typer()
+
+NAMED = 5
+
+
+@app.command()
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(help="A file or a folder; backups/ in the home folder if not given.")
+    ] = None,
+) -> None:
+    """Save the database, memory, skills and knowledge in one zip file. Safe while serving."""
+    from data.backup import make
+
+    with started() as runtime:
+        made = make(runtime, file and file.expanduser())
+    print(f"Saved the database and {made.files:,} files in {made.file} ({made.file.stat().st_size:,} bytes).")
+    print(
+        f"It holds private notes and conversations, but no keys: keep a copy of {runtime.home / '.env'} too."
+    )
+    if made.left_out:
+        more = f" and {len(made.left_out) - NAMED:,} more" if len(made.left_out) > NAMED else ""
+        print(
+            without_controls(
+                f"Left out, as links, keys or odd names: {', '.join(made.left_out[:NAMED])}{more}."
+            )
+        )

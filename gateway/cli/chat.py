@@ -1,0 +1,16 @@
+"""`fareclaw chat`."""
+
+import typer
+
+from gateway.startup import started
+
+app = typer.Typer()
+
+
+@app.command()
+def chat() -> None:
+    """Talk in the terminal. It is the same conversation as `ask`."""
+    from gateway.cli.conversation import converse
+
+    with started() as runtime:
+        converse(runtime)

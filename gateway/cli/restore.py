@@ -1,0 +1,28 @@
+"""`fareclaw restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.startup import started
+
+app = typer.Typer()
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="From `fareclaw backup`, or one of backups/at-*.db.")],
+) -> None:
+    """Bring a backup back, keeping a copy of what it replaces. Safe while serving."""
+    import data.restore
+
+    with started() as runtime:
+        done = data.restore.restore(runtime, file.expanduser())
+    parts = ["the database"] * done.has_database + [f"{done.files} files"] * (done.files is not None)
+    print(f"Restored {' and '.join(parts)} from {file}. The settings in .env are as they were.")
+    print(f"What was here before is in {done.kept}.")
+    if done.set_aside:
+        print(f"The database that could not be used is now {done.set_aside}. Start `serve` again.")
+    if done.dropped:
+        print(f"Tasks and messages dropped, as they may have gone out since the backup: {done.dropped}.")

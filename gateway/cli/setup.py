@@ -1,0 +1,20 @@
+"""`fareclaw setup`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def setup(
+    service: Annotated[
+        Literal["systemd", "launchd", "cron"] | None,
+        typer.Option(help="What keeps `serve` running; this system's own if not given."),
+    ] = None,
+) -> None:
+    """Connect the bot, choose the settings, and keep Fareclaw running. Running it again keeps what is there."""
+    from gateway.setup.wizard import Wizard
+
+    Wizard().run(service)

@@ -1,0 +1,68 @@
+"""Whether Fareclaw can do its job here, and how to mend what stops it."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from data.db import explain
+from data.runtime import Runtime
+from gateway import layers
+from gateway.doctor import machine, services, settings
+from gateway.doctor.finding import Finding
+
+__all__ = ["Finding", "examine", "examine_here"]
+
+Check = Callable[[Runtime], Iterable[Finding]]
+
+
+def examine(runtime: Runtime, *, network: bool = True, save_page: Path | None = None) -> list[Finding]:
+    """Every check that can be made. It blocks, so an event loop must call it in a thread."""
+    found = _run(runtime, {"settings": settings.check, "disk": machine.disk})
+    database = _run(runtime, {"database": machine.database})
+    has_database = all(finding.ok for finding in database)
+    checks: dict[str, Check] = {}
+    if has_database:
+        checks |= {"heartbeat": machine.heartbeat, "outbox": machine.waiting_messages}
+    checks["polling"] = machine.polling
+    if network:
+        checks["bot"] = partial(services.bot, has_database=has_database)
+        checks["model"] = partial(services.model, has_database=has_database)
+    if network and has_database:  # the sources' pace is kept there
+        checks["fare sources"] = partial(services.fare_sources, save_page=save_page)
+    if has_database:
+        checks["recent faults"] = machine.recorded_faults
+    return [*found, *database, *_run(runtime, checks | {"shell": machine.shell, "skills": machine.skills})]
+
+
+def examine_here(*, network: bool = True, save_page: Path | None = None) -> list[Finding]:
+    """The same from the environment's settings, however wrong they are."""
+    stack = layers.read()
+    is_sound = not stack.errors and not layers.objections(stack.values)
+    try:
+        runtime = Runtime(layers.salvage(stack.values))
+    except OSError as error:
+        remedy = "Set FARECLAW_HOME to a folder that this user can write, on a disk with space."
+        return [Finding("home", False, f"Could not use {stack.home}: {error.strerror}.", remedy)]
+    with runtime:
+        # A default in place of a wrong address would send a key to a server that it was not meant for.
+        found = examine(runtime, network=network and is_sound, save_page=save_page)
+    if network and not is_sound:
+        remedy = "Mend the settings, and run this again."
+        found.append(Finding("services", True, "The bot, model and fare sources were not tried.", remedy))
+    return found
+
+
+def _run(runtime: Runtime, checks: dict[str, Check]) -> list[Finding]:
+    """One check's crash hides no other's findings, and none of them shows a secret."""
+    found: list[Finding] = []
+    for name, check in checks.items():
+        try:
+            found.extend(check(runtime))
+        except sqlite3.Error as error:
+            found.append(Finding(name, False, explain(error, runtime.db_path), "Mend the database first."))
+        except Exception as error:
+            found.append(Finding(name, False, f"The check failed: {error!r}", "Please report this as a bug."))
+    redact = runtime.redact
+    return [replace(each, detail=redact(each.detail), remedy=redact(each.remedy)) for each in found]

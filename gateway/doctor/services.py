@@ -1,0 +1,124 @@
+"""The checks that call a service: the bot, the model and each fare source."""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from data import chats, faults, pacing, textfile
+from data.runtime import Runtime
+from data.trip import Trip
+from gateway.doctor.finding import Finding
+from skills.flights import pages
+from skills.flights.sources import PageNotUnderstood, Source, SourceError, SourceRefused
+
+MODEL_SECONDS = 20
+NO_SUCH_ROUTE = (404, 405, 501)
+BUSY_ROUTE = {"origins": ("LHR",), "destinations": ("JFK",)}  # it has priced flights on every day
+DAYS_AHEAD = 45
+
+
+def bot(runtime: Runtime, *, has_database: bool) -> list[Finding]:
+    settings = runtime.settings
+    if not settings.telegram_bot_token:
+        return [Finding("bot", True, "None is set, so reports stay here.", "`fareclaw setup` adds one.")]
+    from gateway.doctor import telegram
+
+    named = chats.configured(runtime) if has_database else map(str, settings.telegram_chat_id)
+    return telegram.check(settings, list(named))
+
+
+def model(runtime: Runtime, *, has_database: bool) -> Iterator[Finding]:
+    settings = runtime.settings
+    if not settings.anthropic_api_key:
+        yield Finding("model", True, "No key is set, so the built-in rules answer, and only about fares.")
+        return
+    from agent import budget
+
+    if problem := model_problem(runtime):
+        remedy = "Check ANTHROPIC_API_KEY, FARECLAW_MODEL and ANTHROPIC_BASE_URL; the rules answer meanwhile."
+        yield Finding("model", False, problem, remedy)
+    elif has_database and budget.is_spent(runtime):
+        detail = f"The day's {settings.daily_tokens:,} tokens are spent; the rules answer until midnight."
+        yield Finding("model", False, detail, "Wait, or raise FARECLAW_DAILY_TOKENS.")
+    else:
+        yield Finding("model", True, f"The server accepts the key and knows {settings.model}.")
+
+
+def model_problem(runtime: Runtime) -> str | None:
+    """Looking the model up is free. A compatible server may lack that route, and is asked for one token."""
+    import anthropic
+
+    from agent import messages_api
+
+    client, name = runtime.shared(messages_api.client), runtime.settings.model
+    try:
+        try:
+            client.models.retrieve(name, timeout=MODEL_SECONDS)
+        except anthropic.APIStatusError as error:
+            if error.status_code not in NO_SUCH_ROUTE:
+                raise
+            client.messages.create(
+                model=name, max_tokens=1, messages=[{"role": "user", "content": "Hi"}], timeout=MODEL_SECONDS
+            )
+    except anthropic.APIError as error:
+        return runtime.redact(str(messages_api.explain(error)))
+    return None
+
+
+def fare_sources(runtime: Runtime, *, save_page: Path | None) -> Iterator[Finding]:
+    """One page from each, at the pace and within the cap that searches keep. No price is stored."""
+    for source in runtime.shared(pages.Sources).in_order:
+        name = f"source:{source.name}"
+        if why := _why_not_now(runtime, source):
+            yield Finding(name, False, why, "It is tried again by itself; the next source stands in.")
+            continue
+        try:
+            yield _fetch(runtime, source)
+        except SourceRefused as error:
+            pause = runtime.settings.fare_interval * pages.COOL_DOWN_INTERVALS
+            pacing.block(runtime, f"cooling {name}", pause)
+            yield Finding(name, False, str(error), _after_refusal(source))
+        except PageNotUnderstood as error:
+            yield Finding(name, False, str(error), _keep_page(runtime, error.page, save_page))
+            if save_page:  # a second page must not replace the first
+                save_page = save_page.with_stem(f"{save_page.stem}-2")
+        except SourceError as error:
+            yield Finding(name, False, str(error), "Check the network, and any proxy or firewall.")
+
+
+def _why_not_now(runtime: Runtime, source: Source) -> str | None:
+    name, settings = f"source:{source.name}", runtime.settings
+    if seconds := pacing.seconds_left(runtime, f"cooling {name}"):
+        return f"It refused a search, and is left alone for another {seconds // 60 + 1:.0f} min."
+    cap = settings.serpapi_daily_pages if source.name == "serpapi" else settings.daily_pages
+    return f"Today's {cap} pages are used up." if pacing.counted_today(runtime, name) >= cap else None
+
+
+def _fetch(runtime: Runtime, source: Source) -> Finding:
+    name, day = f"source:{source.name}", runtime.clock.today() + timedelta(DAYS_AHEAD)
+    trip = Trip.model_validate(BUSY_ROUTE | {"depart_from": day, "depart_to": day})
+    pacing.count(runtime, name)
+    time.sleep(pacing.reserve(runtime, name, runtime.settings.fare_interval))
+    quote = source.fetch(trip, pages.currency_for(runtime, trip), runtime.clock.local())
+    if priced := sum(flight.price is not None for flight in quote.flights):
+        faults.works(runtime, name)
+        return Finding(name, True, f"Priced flights from London to New York on {day}: {priced}.")
+    detail = f"It shows no priced flight from London to New York on {day}, which cannot be right."
+    return Finding(name, False, detail, "Run this again later; if it lasts, please report it.")
+
+
+def _after_refusal(source: Source) -> str:
+    if source.name == "serpapi":
+        return "Check SERPAPI_API_KEY, and the searches left on its plan."
+    return "Wait, raise FARECLAW_FARE_INTERVAL, or set SERPAPI_API_KEY for a second source."
+
+
+def _keep_page(runtime: Runtime, page: str, file: Path | None) -> str:
+    if file is None:
+        return "If it happens again, run `fareclaw doctor --save-page FILE` and report it with that file."
+    try:
+        textfile.write(file, runtime.redact(page))
+    except OSError as error:
+        return f"The page could not be saved as {file}: {error.strerror}."
+    return f"The page is saved, without keys, as {file}; please report it with that file."

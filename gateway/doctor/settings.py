@@ -1,0 +1,37 @@
+"""The settings: lines that cannot be read, wrong values, and names that mean nothing."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from data.runtime import Runtime
+from data.settings import variable_names
+from gateway import layers
+from gateway.doctor.finding import Finding
+
+
+def check(runtime: Runtime) -> list[Finding]:
+    settings = runtime.settings
+    is_demo = runtime.home != layers.read().home  # its settings come from no file
+    faults = [] if is_demo else list(_faults(layers.read()))
+    summary = f"Home {runtime.home}; time zone {settings.timezone}; language {settings.language}."
+    return faults or [Finding("settings", True, summary)]
+
+
+def _faults(stack: layers.Layers) -> Iterator[Finding]:
+    for error in stack.errors:
+        yield Finding("settings", False, error, "Correct the file, or run `fareclaw setup`.")
+    for name, why in layers.objections(stack.values).items():
+        remedy = f"Change {name} in {stack.source(name).where}, or run `fareclaw setup`."
+        yield Finding("settings", False, why, remedy)
+    known = variable_names()
+    for name in stack.values:
+        if name.startswith("FARECLAW_") and name not in known:
+            detail = f"{name}, in {stack.source(name).where}, is not a setting and does nothing."
+            yield Finding("settings", False, detail, _respelling(name, known))
+
+
+def _respelling(name: str, known: list[str]) -> str:
+    """Compared without the prefix, which would make every name look like every other."""
+    short = {each.removeprefix("FARECLAW_"): each for each in known}
+    close = get_close_matches(name.removeprefix("FARECLAW_"), short, 1)
+    return f"Did you mean {short[close[0]]}?" if close else "Remove it; .env.example lists the settings."

@@ -1,0 +1,1 @@
+"""`fareclaw setup`: from nothing to a bot that answers, in one sitting."""

@@ -1,0 +1,79 @@
+"""The settings as setup knows them. Each answer is written at once, so that stopping early loses none."""
+
+from collections.abc import Callable
+
+from data.errors import UsageError
+from data.settings import Settings, variable_names
+from gateway import layers
+from gateway.setup import dialogue, envfile
+
+SECRETS = ("TELEGRAM_BOT_TOKEN", "ANTHROPIC_API_KEY", "SERPAPI_API_KEY")
+# A key that is saved without its server's address would later go to the wrong server.
+SERVERS = {
+    "TELEGRAM_BOT_TOKEN": "TELEGRAM_API_URL",
+    "ANTHROPIC_API_KEY": "ANTHROPIC_BASE_URL",
+    "SERPAPI_API_KEY": "FARECLAW_SERPAPI_URL",
+}
+
+
+class Answers:
+    def __init__(self) -> None:
+        self.home = layers.read().home
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.file = self.home / ".env"
+        for number in envfile.comment_out_unreadable(self.file):
+            dialogue.tell(f"Line {number} of {self.file} could not be read, and is now a comment.")
+        if self.file.exists():
+            self.file.chmod(0o600)
+        self.values = layers.read().values
+
+    def get(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def settings(self, **trial: str) -> Settings:
+        return layers.salvage(self.values | trial)
+
+    def put(self, name: str, value: str) -> None:
+        self.values[name] = value
+        envfile.put(self.file, name, value)
+        if value and (server := SERVERS.get(name)) and self.get(server):
+            envfile.put(self.file, server, self.get(server))
+
+    def ask(
+        self, name: str, question: str, default: str = "", check: Callable[[str], str | None] | None = None
+    ) -> str:
+        """The present value is the default. `check` is for what only a service can say about an answer."""
+
+        def problem(answer: str) -> str | None:
+            return layers.objection(name, self.values | {name: answer}) or (
+                check(answer) if check and answer else None
+            )
+
+        answer = dialogue.ask(question, self.get(name) or default, problem, secret=name in SECRETS)
+        self.put(name, answer)
+        return answer
+
+    def mend(self, asked_later: tuple[str, ...]) -> None:
+        """Drop each wrong value, and ask now for those that no later step asks for."""
+        stack = layers.read()
+        for name, why in layers.objections(self.values).items():
+            source = stack.source(name)
+            dialogue.tell(why)
+            self.values.pop(name, None)
+            if source is not stack.own and name in SERVERS.values():
+                raise UsageError(f"Correct {name} in {source.where} first, so that no key goes astray.")
+            if source is stack.own and name not in asked_later:
+                self.ask(name, f"{name} (Enter for the default)")
+
+    def warnings(self) -> list[str]:
+        """Where a command run from here would not see what the service sees."""
+        stack = layers.read()
+        found = [f"{error} Commands run from this folder will fail." for error in stack.errors]
+        for layer in stack.over:
+            ours = (name for name in variable_names() if name in layer.values and name != layers.HOME)
+            if names := [name for name in ours if layer.values[name] != stack.own.values.get(name)]:
+                found.append(
+                    f"Warning: {layer.where} overrides {self.file} for {', '.join(names)}. "
+                    "Commands run from here use those values; the service below does not."
+                )
+        return found

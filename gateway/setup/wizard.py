@@ -1,0 +1,180 @@
+"""The steps of `fareclaw setup`, in order."""
+
+import re
+import sys
+import uuid
+
+from data import chats, members, outbox
+from data.errors import FareclawError
+from data.locales import say
+from data.message import Message
+from data.runtime import Runtime
+from gateway.delivery import deliver
+from gateway.doctor import services, telegram
+from gateway.setup import meeting, service
+from gateway.setup.answers import SECRETS, Answers
+from gateway.setup.dialogue import SAVED, ask, confirm, heading, tell
+from gateway.startup import started
+
+TOKEN, CHATS, OWNERS = "TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID", "FARECLAW_OWNERS"
+PREFERENCES = {
+    "FARECLAW_TIMEZONE": "Time zone",
+    "FARECLAW_CURRENCY": "Currency, such as SGD (none: that of each trip's origin)",
+    "FARECLAW_LANGUAGE": "Language of alerts, zh or en",
+    "FARECLAW_HOME_AIRPORT": "Home airport or city, such as SIN (none: ask each time)",
+}
+FIND = "find"
+
+
+class Wizard:
+    def __init__(self) -> None:
+        self._answers = Answers()
+        self._bot: meeting.Identity | None = None
+        self._first_token = self._answers.get(TOKEN)
+
+    def run(self, kind: service.Kind | None = None) -> None:
+        tell(f"Settings go in {self._answers.file}. Enter keeps what is in [brackets]; - clears it.")
+        self._answers.mend(asked_later=(*SECRETS, *PREFERENCES))
+        if bot := self._connect_bot():
+            self._find_group(bot)
+            self._find_owner(bot)
+        self._preferences()
+        self._keys()
+        is_delivered = self._send_test() if bot else True
+        self._finish(kind)
+        if not is_delivered:
+            raise FareclawError("The test message did not arrive everywhere; `fareclaw doctor` says why.")
+
+    def _connect_bot(self) -> meeting.Identity | None:
+        heading("The bot")
+        tell("In Telegram, send /newbot to @BotFather, and paste the token that it gives. Typing is hidden.")
+        if not self._answers.ask(TOKEN, "Bot token (none: use the terminal only)", check=self._try_token):
+            return None
+        assert self._bot
+        tell(f"  ✓ @{self._bot.username}")
+        question = "Another program gets this bot's messages through a webhook. Take the bot over?"
+        if self._bot.has_webhook and not confirm(question, default=False):
+            raise FareclawError("Make Fareclaw a bot of its own, and run `fareclaw setup` again.")
+        return self._bot
+
+    def _try_token(self, token: str) -> str | None:
+        if not re.fullmatch(r"\d+:[\w-]+", token):
+            return "A bot token looks like 123456:ABC-def…, and nothing else goes with it."
+        try:
+            self._bot = meeting.identify(self._answers.settings(**{TOKEN: token}))
+        except FareclawError as error:
+            return str(error).replace(token.partition(":")[2], "[hidden]")
+        return None
+
+    def _find_group(self, bot: meeting.Identity) -> None:
+        heading("The family's group")
+        present = list(map(str, self._answers.settings().telegram_chat_id))
+        chat = _ask_for_id("The group's id, or `find` (none: alerts go to you alone)", present, r"-?\d+")
+        if chat == FIND:
+            chat = self._meet(f"Add @{bot.username} to the group, then send there:", f"/join@{bot.username} ")
+        if chat != next(iter(present), ""):
+            self._answers.put(CHATS, ",".join(dict.fromkeys(filter(None, [chat, *present[1:]]))))
+        if bot.hears_everything:
+            tell("Privacy mode is off, so every /查 arrives. Other chatter is ignored and not stored.")
+        else:
+            tell(f"Privacy mode is on: /cha@{bot.username} and replies reach the bot, but /查 may not.")
+            tell(telegram.HEAR_EVERYTHING)
+
+    def _find_owner(self, bot: meeting.Identity) -> None:
+        heading("You, the owner")
+        tell("Owners admit others, and hear in private when something breaks.")
+        present = list(map(str, self._answers.settings().owners))
+        person = _ask_for_id("Your Telegram user id, or `find`", present, r"\d+")
+        if person == FIND:
+            link = f"https://t.me/{bot.username}?start="
+            person = self._meet("Open this link, press Start, and show it to nobody:", link, owner=True)
+        if person not in present:
+            self._answers.put(OWNERS, ",".join(filter(None, [person, *present[1:]])))
+        if person and not self._answers.get(CHATS):
+            self._answers.put(CHATS, person)
+
+    def _meet(self, instruction: str, before_code: str, *, owner: bool = False) -> str:
+        """The id of the chat that sends a new code back."""
+        with started(self._answers.settings()) as runtime:
+            if self._answers.get(TOKEN) != self._first_token and runtime.locks.is_held("polling"):
+                raise FareclawError(f"`fareclaw serve` is running with the old token; stop it. {SAVED}")
+            while True:
+                after = meeting.latest_message(runtime)
+                tell(f"{instruction}\n\n    {before_code}{members.invite(runtime, owner=owner)}\n\nWaiting…")
+                chat = meeting.wait_for_code(runtime, after)
+                deliver(runtime)
+                if owner and chat not in members.owners(runtime):
+                    tell("  That was not sent in your private chat with the bot.")
+                    continue
+                # The code has done its job. From here the settings alone say who has access.
+                chats.admit(runtime, chat, admitted=False)
+                if owner:
+                    members.update(runtime, chat, owner=False)
+                if confirm(f"  ✓ {chats.title(runtime, chat)}. Is that right?", default=True):
+                    return chat
+
+    def _preferences(self) -> None:
+        heading("Preferences")
+        settings = self._answers.settings()
+        defaults = {"FARECLAW_TIMEZONE": settings.timezone.key, "FARECLAW_LANGUAGE": settings.language}
+        for name, question in PREFERENCES.items():
+            self._answers.ask(name, question, defaults.get(name, ""))
+        if airports := self._answers.settings().home_airport:
+            tell(f"  ✓ {', '.join(airports)}")
+
+    def _keys(self) -> None:
+        heading("Optional keys")
+        tell("Fares work with neither. Claude adds free conversation; SerpApi is a second fare source.")
+        if self._answers.ask("ANTHROPIC_API_KEY", "Anthropic API key"):
+            with started(self._answers.settings()) as runtime:
+                problem = services.model_problem(runtime)
+                tell(f"  ✗ {problem} It is saved anyway." if problem else f"  ✓ {runtime.settings.model}")
+        self._answers.ask("SERPAPI_API_KEY", "SerpApi key")
+
+    def _send_test(self) -> bool:
+        heading("A test message")
+        with started(self._answers.settings()) as runtime:
+            wording = dict.fromkeys(map(str, runtime.settings.owners[:1]), "setup.test_owner")
+            wording |= dict.fromkeys(chats.configured(runtime)[:1], "setup.test")
+            keys = {chat: f"setup:{uuid.uuid4()}" for chat in wording}
+            for chat, key in keys.items():
+                chats.set_removed_bot(runtime, chat, removed=False)  # it may have been added back since
+                outbox.post(runtime, key, chat, Message(text=say(wording[chat], runtime.settings.language)))
+            deliver(runtime)
+            if not keys:
+                tell("There is no chat to send it to.")
+            arrived = [_report(runtime, key) for key in keys.values()]
+        return all(arrived)
+
+    def _finish(self, kind: service.Kind | None) -> None:
+        heading("Keeping it running")
+        for warning in self._answers.warnings():
+            tell(f"{warning}\n")
+        with Runtime(self._answers.settings()) as runtime:
+            if runtime.locks.is_held("polling"):
+                tell("`fareclaw serve` is running: restart it to use the new settings.\n")
+        if kind is None and sys.platform == "win32":
+            tell(
+                f'Have Task Scheduler run "{service.program()}" serve at log-on, starting in {runtime.home}.'
+            )
+        else:
+            tell(service.instructions(kind or service.native(), service.program(), runtime.home))
+        tell("\nThen `fareclaw doctor` checks that all is well.")
+
+
+def _ask_for_id(question: str, present: list[str], shape: str) -> str:
+    def problem(answer: str) -> str | None:
+        is_good = answer.lower() in ("", FIND) or (re.fullmatch(shape, answer, re.ASCII) and len(answer) < 19)
+        return None if is_good else "That is not such an id; `find` finds it for you."
+
+    return ask(question, next(iter(present), FIND), problem).lower()
+
+
+def _report(runtime: Runtime, key: str) -> bool:
+    parcel = next(parcel for parcel in outbox.recent(runtime, most=1000) if parcel.key == key)
+    where = chats.title(runtime, parcel.chat)
+    if parcel.state == "sent":
+        tell(f"  ✓ Sent to {where}.")
+    else:
+        tell(f"  ✗ Not sent to {where}: {parcel.error or 'earlier messages are still waiting.'}")
+    return parcel.state == "sent"
