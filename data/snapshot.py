@@ -12,8 +12,8 @@ from data.migrations import check_version, migrate
 # What has happened, and what is under way, is not rewound: running processes hold these rows' ids, and their
 # keys are what stops a question, a slot or a message from coming twice. Only an unused database takes them.
 JOURNAL = ("queue", "outbox", "runs", "steps", "faults", "paces", "counts")
-# Good for one use, which may have come since the copy was made.
-ONE_TIME = ("invites", "pending", "digest")
+# Emptied: any of these may have been used up or revoked since the copy was made.
+ONE_TIME = ("invites", "passes", "pending", "digest")
 UNFINISHED = (
     "UPDATE main.queue SET state = 'failed' WHERE state IN ('waiting', 'running')",
     "UPDATE main.outbox SET state = 'refused', error = 'Unsent when the backup was made.' WHERE state = 'waiting'",

@@ -1,5 +1,6 @@
 """The terminal's conversation: read a line, show the answer as it is written, and again."""
 
+import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -48,11 +49,9 @@ def converse(runtime: Runtime) -> None:
 
 def _piped() -> Iterator[str]:
     """Line by line, so that a program can wait for each answer."""
-    lines = sys.stdin.buffer
-    if lines.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff"):  # type: ignore[attr-defined]
-        yield from textfile.decode(lines.read()).splitlines()  # UTF-16 cannot be cut at its newline bytes
-    else:
-        yield from (textfile.decode(line).strip() for line in lines)
+    for line in sys.stdin.buffer:
+        is_utf16 = line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # it cannot be cut at a byte
+        yield from textfile.decode(line + sys.stdin.buffer.read() if is_utf16 else line).splitlines()
 
 
 def _typed(runtime: Runtime) -> Iterator[str]:

@@ -22,6 +22,8 @@ def restore(
     parts = ["the database"] * done.has_database + [f"{done.files} files"] * (done.files is not None)
     print(f"Restored {' and '.join(parts)} from {file}. The settings in .env are as they were.")
     print(f"What was here before is in {done.kept}.")
+    if done.has_database:
+        print("Invitations, console logins and API tokens have ended; make them again where needed.")
     if done.set_aside:
         print(f"The database that could not be used is now {done.set_aside}. Start `serve` again.")
     if done.dropped:

@@ -5,15 +5,14 @@ import shutil
 import socket
 from datetime import timedelta
 from decimal import Decimal
-from importlib import import_module
+from importlib.util import find_spec
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from data import marks, outbox, wording
-from data.errors import FareclawError
+from data.errors import FareclawError, UsageError
 from data.locales import Language, say
 from data.message import Message
 from data.request import Reply, Request
@@ -33,6 +32,8 @@ WIDEST = 100
 
 
 def play(language: Language, *, web: bool = False) -> None:
+    if web and not (find_spec("nicegui") and find_spec("argon2")):  # said now, not after the story
+        raise UsageError("The web console needs Fareclaw's `web` extra: pip install 'fareclaw[web]'.")
     with TemporaryDirectory(prefix="fareclaw-demo-") as home:
         values = {
             "FARECLAW_HOME": home,
@@ -92,7 +93,8 @@ class Story:
         text = Text(message.whole_text)
         if with_buttons:
             text.append("\n" + " ".join(f"[{each.label}]" for row in message.buttons for each in row), "blue")
-        self._console.print(Padding.indent(text, 2))
+        for line in text.wrap(self._console, self._console.width - 2):
+            self._console.print(Text("  ") + line)
 
     def _wait_for_news(self) -> None:
         """Day by day until an alert rings. Of the quiet days before it, only the first is shown."""
@@ -130,7 +132,8 @@ def _free_port() -> int:
 
 def _serve_console(runtime: Runtime) -> None:
     from gateway.serve import serve
+    from gateway.web import demo_link
 
-    link = import_module("gateway.web").demo_link(runtime)
+    link = demo_link(runtime)
     print(f"\n{say('demo.console', runtime.settings.language, link=link)}", flush=True)
     serve(runtime, web=True)

@@ -54,7 +54,9 @@ def model_problem(runtime: Runtime) -> str | None:
     client, name = runtime.shared(messages_api.client), runtime.settings.model
     try:
         try:
-            client.models.retrieve(name, timeout=MODEL_SECONDS)
+            about = client.models.retrieve(name, timeout=MODEL_SECONDS)
+            if getattr(about, "lifecycle", None) == "retired":  # a compatible server may not say
+                return f"{name} is retired: choose another with FARECLAW_MODEL."
         except anthropic.APIStatusError as error:
             if error.status_code not in NO_SUCH_ROUTE:
                 raise

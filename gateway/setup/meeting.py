@@ -7,10 +7,11 @@ Either way the family's questions that arrive meanwhile are stored, not lost.
 import asyncio
 import time
 from dataclasses import dataclass
+from typing import Self
 
 from telegram.error import TelegramError
 
-from data import faults, outbox
+from data import chats, faults, members, outbox
 from data.errors import FareclawError
 from data.locales import catalogue
 from data.runtime import Runtime
@@ -43,13 +44,31 @@ def identify(settings: Settings) -> Identity:
     return asyncio.run(ask())
 
 
-def latest_message(runtime: Runtime) -> int:
-    return max((parcel.id for parcel in outbox.recent(runtime, most=1)), default=0)
+@dataclass(frozen=True)
+class Before:
+    """How things stood before a code was given out."""
+
+    last_message: int
+    admitted: list[str]
+    owners: list[str]
+
+    @classmethod
+    def now(cls, runtime: Runtime) -> Self:
+        last = max((parcel.id for parcel in outbox.recent(runtime, most=1)), default=0)
+        return cls(last, chats.admitted(runtime), members.owners(runtime))
 
 
-def wait_for_code(runtime: Runtime, after: int) -> str:
-    """The next chat to be admitted, known by its welcome: a message with a higher id than `after`."""
-    return asyncio.run(_listen(runtime, after))
+def wait_for_code(runtime: Runtime, before: Before) -> str:
+    """The next chat to be admitted, known by the welcome that it gets."""
+    return asyncio.run(_listen(runtime, before.last_message))
+
+
+def take_back(runtime: Runtime, before: Before, chat: str) -> None:
+    """Undo what the code granted, so that the settings alone say who has access."""
+    if chat not in before.admitted:
+        chats.admit(runtime, chat, admitted=False)
+    for person in set(members.owners(runtime)) - set(before.owners):
+        members.update(runtime, person, owner=False)
 
 
 async def _listen(runtime: Runtime, after: int) -> str:

@@ -31,6 +31,8 @@ class Wizard:
         self._answers = Answers()
         self._bot: meeting.Identity | None = None
         self._first_token = self._answers.get(TOKEN)
+        with Runtime(self._answers.settings()) as runtime:
+            self._is_serving = runtime.locks.is_held("polling")
 
     def run(self, kind: service.Kind | None = None) -> None:
         tell(f"Settings go in {self._answers.file}. Enter keeps what is in [brackets]; - clears it.")
@@ -96,22 +98,20 @@ class Wizard:
     def _meet(self, instruction: str, before_code: str, *, owner: bool = False) -> str:
         """The id of the chat that sends a new code back."""
         with started(self._answers.settings()) as runtime:
-            if self._answers.get(TOKEN) != self._first_token and runtime.locks.is_held("polling"):
+            if self._answers.get(TOKEN) != self._first_token and self._is_serving:
                 raise FareclawError(f"`fareclaw serve` is running with the old token; stop it. {SAVED}")
             while True:
-                after = meeting.latest_message(runtime)
-                tell(f"{instruction}\n\n    {before_code}{members.invite(runtime, owner=owner)}\n\nWaiting…")
-                chat = meeting.wait_for_code(runtime, after)
+                before, code = meeting.Before.now(runtime), members.invite(runtime, owner=owner)
+                tell(f"{instruction}\n\n    {before_code}{code}\n\nWaiting for it…")
+                chat = meeting.wait_for_code(runtime, before)
                 deliver(runtime)
                 if owner and chat not in members.owners(runtime):
                     tell("  That was not sent in your private chat with the bot.")
-                    continue
-                # The code has done its job. From here the settings alone say who has access.
-                chats.admit(runtime, chat, admitted=False)
-                if owner:
-                    members.update(runtime, chat, owner=False)
-                if confirm(f"  ✓ {chats.title(runtime, chat)}. Is that right?", default=True):
+                elif confirm(f"  ✓ {chats.title(runtime, chat)}. Is that right?", default=True):
+                    if not self._is_serving:  # a running `serve` has yet to read the new settings
+                        meeting.take_back(runtime, before, chat)
                     return chat
+                meeting.take_back(runtime, before, chat)
 
     def _preferences(self) -> None:
         heading("Preferences")
@@ -150,15 +150,13 @@ class Wizard:
         heading("Keeping it running")
         for warning in self._answers.warnings():
             tell(f"{warning}\n")
-        with Runtime(self._answers.settings()) as runtime:
-            if runtime.locks.is_held("polling"):
-                tell("`fareclaw serve` is running: restart it to use the new settings.\n")
+        if self._is_serving:
+            tell("`fareclaw serve` is running: restart it to use the new settings.\n")
+        home = self._answers.home
         if kind is None and sys.platform == "win32":
-            tell(
-                f'Have Task Scheduler run "{service.program()}" serve at log-on, starting in {runtime.home}.'
-            )
+            tell(f'Have Task Scheduler run "{service.program()}" serve at log-on, starting in {home}.')
         else:
-            tell(service.instructions(kind or service.native(), service.program(), runtime.home))
+            tell(service.instructions(kind or service.native(), service.program(), home))
         tell("\nThen `fareclaw doctor` checks that all is well.")
 
 

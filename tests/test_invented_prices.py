@@ -1,0 +1,136 @@
+"""A price that the model made up never reaches the family."""
+
+from decimal import Decimal
+
+import pytest
+from family import ask
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skills.flights import amounts
+from standins import MODEL_KEY, PERTH, SEARCH, plan
+
+KNOWN = {Decimal(1380), Decimal("248.50")}
+
+
+@pytest.fixture
+def runtime(make_runtime):
+    return make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "只要 777 新元",
+            "S$777",
+            "SGD777.00",
+            "**777**新币",
+            "７７７元",
+            "七百七十七块",
+            "一千二就能买",
+            "降到777了",
+        ),
+        *(
+            "1,390 新元",
+            "大约 1000 新元",
+            "1.2k",
+            "能省 80 块",
+            "save $80",
+            "80 dollars less",
+            "777日元",
+            "1,380，777",
+        ),
+    ],
+)
+def test_made_up_amounts_are_found(text):
+    assert amounts.invented(amounts.money(text, bare_too=True), KNOWN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "全家 1,380 新元",
+            "约 1400 新元",
+            "一千三百多块",
+            "1.4k",
+            "€249",
+            "大约 250 欧元",
+            "1380，120天后出发",
+        ),
+        *(
+            "2027年3月13日 08:15 起飞",
+            "13 Mar 2027",
+            "还有 178 天",
+            "低了 12%",
+            "SQ223 是波音787",
+            "20公斤行李",
+        ),
+        *("一块儿去", "千万别等", "十分划算", "2027-03-13", "https://example.org/777"),
+    ],
+)
+def test_true_rounded_and_other_numbers_pass(text):
+    assert not amounts.invented(amounts.money(text, bare_too=True), KNOWN)
+
+
+@given(st.text("0123456789,.一两三十百千万k$元 新币", max_size=40))
+def test_a_text_never_invents_its_own_amounts(text):
+    assert not amounts.invented(amounts.money(text, bare_too=True), amounts.numbers(text))
+
+
+def advising(reason):
+    return plan(SEARCH, ("send_recommendation", {"trip_id": ..., "verdict": "buy", "reason": reason}), "好")
+
+
+def test_codes_wording_stands_in_for_a_reason_but_the_verdict_is_kept(runtime, world):
+    world.model = advising("现在只要 777 新元，快买。")
+    reply = ask(runtime, PERTH)
+    assert reply.text.startswith("建议现在买：今天第一次查") and "777" not in reply.text
+
+
+def test_the_persons_own_figure_may_be_repeated(runtime, world):
+    world.model = advising("1,380 新元在你 1500 的预算内。")
+    assert "1500 的预算" in ask(runtime, "预算一千五").text
+
+
+def test_a_model_that_only_searches_still_gets_its_card(runtime, world):
+    world.model = plan(SEARCH, "查到了，**不贵**。")
+    [message] = ask(runtime, PERTH).messages
+    assert message.text == "查到了，**不贵**。" and "全家 1,380 新元" in message.footer and message.buttons
+
+
+def test_closing_text_with_a_made_up_price_gives_way_to_the_rules(runtime, world):
+    world.model = plan(SEARCH, "只要 777。")
+    reply = ask(runtime, PERTH)
+    assert "777" not in reply.text and "1,380" in reply.text and reply.verdict == "unsure"
+
+
+def test_an_earlier_card_may_be_quoted_but_a_follow_up_may_not_be_guessed(runtime, world):
+    world.model = plan(SEARCH, "查到了")
+    ask(runtime, PERTH)
+    world.model = plan("那天是 777 新元。")
+    assert "还没查过" in ask(runtime, "那晚一天呢").text
+    world.model = plan("刚才的机票是 1,380 新元。")
+    assert "1,380" in ask(runtime, "刚才多少钱").text
+
+
+def test_money_that_is_not_about_fares_is_left_alone(runtime, world):
+    world.model = plan("一碗叻沙大约 6 新元。")
+    assert "6 新元" in ask(runtime, "叻沙多少钱").text
+
+
+def test_a_refused_search_is_never_told_as_no_flights(runtime, world):
+    world.fare, world.model = lambda query: (429, "no"), plan(SEARCH, "那天没有航班。")
+    reply = ask(runtime, PERTH)
+    assert reply.status == "failed" and "不代表没票" in reply.text and "没有航班" not in reply.text
+
+
+def test_one_question_fetches_at_most_twelve_pages_whatever_the_model_asks(runtime, world):
+    months = [("2027-02-01", "2027-02-28"), ("2027-03-01", "2027-03-31")]
+    route = {"origin": "SIN", "destination": "PER"}
+    world.model = plan(
+        *(("search_flights", route | {"depart_date": a, "depart_until": b}) for a, b in months), "好"
+    )
+    ask(runtime, "哪天便宜")
+    assert len(world.searches) == 12

@@ -1,0 +1,281 @@
+"""Watches day by day: what rings, what stays silent, and what the buttons do."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+from family import ADVISE, action_of, ask, loud, posted, press, set_clock, submit, tick_at
+
+from agent import Request
+from data import members, watches
+from data.trip import Trip
+from heartbeat import tick
+from skills.flights import watching
+from standins import FAMILY, MEMBER, MODEL_KEY, OWNER, PERTH, SEARCH, Fares, plan
+
+TRIP = Trip(
+    origins=("SIN",),
+    destinations=("PER",),
+    depart_from=date(2027, 6, 13),
+    depart_to=date(2027, 6, 13),
+    stay_nights=8,
+    adults=2,
+    children=1,
+)
+
+
+def watch(runtime, trip=TRIP, target=None, cron=None):
+    return watching.start(runtime, Request(), trip, target and Decimal(target), cron)
+
+
+def days(runtime, world, fares, first=date(2026, 12, 26)):
+    """One morning for each fare; each morning's messages."""
+    mornings = []
+    for number, fare in enumerate(fares):
+        world.fare = lambda query, fare=fare: fare
+        mornings.append(tick_at(runtime, f"{first + timedelta(number)}T09:01"))
+    return mornings
+
+
+def rings(mornings):
+    return [number for number, messages in enumerate(mornings) if loud(messages)]
+
+
+def test_quiet_days_give_one_silent_digest_and_cost_no_tokens(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    watch(runtime, target=1250)
+    watch(runtime, TRIP.model_copy(update={"destinations": ("MEL",)}))
+    mornings = days(runtime, world, [1380] * 8 + [1360])
+    assert (
+        [len(messages) for messages in mornings] == [1] * 9 and not rings(mornings) and not world.model_calls
+    )
+    assert mornings[-1][0].text.split("\n\n")[0].splitlines()[:3] == [
+        "再等等｜新加坡⇄珀斯 6月13日–21日，2大1小",
+        "全家 1,360 新元，托运行李未计，比昨天低 20 新元",
+        "9天里查到9天，最低 1,360 新元，目标 1,250 新元，最迟5月23日决定",
+    ]
+    assert "墨尔本" in mornings[-1][0].text
+
+
+@pytest.mark.parametrize(
+    ("fares", "target", "expected"),
+    [
+        ([1380, 1190, 1190, 1185, 1150], 1250, [1, 4]),  # a target rings once, and again when clearly better
+        ([1380, 1365, 1350, 1335, 1330], None, [3]),  # a slow drift adds up to a new low
+        ([1380, 1420, 1470, 1520, 1530], None, [3]),  # and to a rise
+        ([1000, 1120, 1000, 1120, 1000, 1120], None, [1, 2]),  # a see-saw does not ring for ever
+        ([1260, 1249, 1251, 1249, 1251, 1249], 1250, [1, 2]),  # nor does a fare that hovers at the target
+        ([1190, 1190], 1250, [0]),
+    ],
+)
+def test_what_rings(runtime, world, fares, target, expected):
+    watch(runtime, target=target)
+    assert rings(days(runtime, world, fares)) == expected
+
+
+def test_the_day_to_decide_rings_once_even_when_muted(runtime, world):
+    soon = watch(runtime, TRIP.on(date(2027, 1, 19)))
+    assert not rings(days(runtime, world, [1380]))
+    ask(runtime, action=f"mute:{soon.id}")
+    mornings = days(runtime, world, [1380] * 5, date(2026, 12, 27))
+    assert rings(mornings) == [2] and "到了该决定的日子" in mornings[2][0].text
+
+
+def test_wait_mutes_until_a_clearly_better_price(runtime, world):
+    watch(runtime, target=1250)
+    [[alert]] = days(runtime, world, [1190])
+    press(runtime, alert, "再等等")
+    assert rings(days(runtime, world, [1400, 1180, 1150], date(2026, 12, 27))) == [2]
+
+
+def test_claude_writes_the_news_and_its_disagreement_is_not_news_again(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    watch(runtime, target=1250)
+    world.model = plan(SEARCH, ADVISE, "好")  # it searches other dates, but a check is about its watch
+    mornings = days(runtime, world, [1380, 1190, 1190, 1190])
+    assert rings(mornings) == [1] and len(world.model_calls) == 3
+    assert "先观察几天" in mornings[1][0].text and "票价到了目标 1,250 新元" in mornings[1][0].text
+    assert mornings[3][0].text.startswith("再等等") and mornings[1][0].image
+    assert {query["legs"][0]["date"] for query in world.searches} == {"2027-06-13"}
+
+
+@pytest.mark.parametrize("status", [200, 529])
+def test_news_rings_though_claude_gives_no_verdict(make_runtime, world, status):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    watch(runtime, target=1250)
+    world.model_status = status
+    [[alert]] = days(runtime, world, [1190])
+    assert alert.text.startswith("建议现在买") and "内置规则" in alert.footer and not alert.silent
+
+
+def test_claude_can_write_every_verdict(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY, FARECLAW_CHECKS="model")
+    watch(runtime)
+    world.model = plan(SEARCH, ADVISE, "好")
+    mornings = days(runtime, world, [1380, 1380])
+    assert all("先观察几天" in digest.text for [digest] in mornings) and not rings(mornings)
+
+
+def test_a_fare_that_is_gone_on_the_second_look_does_not_ring(runtime, world):
+    watch(runtime, target=1250)
+    fares = iter([1190])
+    world.fare = lambda query: next(fares, 1380)
+    [digest] = tick_at(runtime, "2026-12-26T09:01")
+    assert digest.silent and "全家 1,380 新元" in digest.text
+
+
+def test_news_is_held_through_the_night_and_checked_again(runtime, world):
+    watch(runtime, target=1250, cron="0 23 * * *")
+    world.fare = lambda query: 1190
+    assert tick_at(runtime, "2026-12-25T23:01") == tick_at(runtime, "2026-12-26T07:59") == []
+    world.fare = lambda query: 1175
+    [alert] = tick_at(runtime, "2026-12-26T08:01")
+    assert "1,175" in alert.text and not alert.silent
+
+
+def test_a_failed_check_is_retried_and_a_lasting_fault_told_once(runtime, world):
+    watch(runtime)
+    days(runtime, world, [1380])
+    world.fare = lambda query: (429, "no")
+    times = ["27T09:01", "27T09:10", "27T09:45", "27T12:00", "28T09:01"]
+    told = [message.text for at in times for message in tick_at(runtime, f"2026-12-{at}")]
+    assert len(told) == 2 and "不代表没票" in "".join(told) and "source" not in "".join(told)
+    assert "上次是12月26日 09:01 的 1,380 新元" in "".join(told)
+    world.fare = lambda query: 1380
+    after = [message.text for message in tick_at(runtime, "2026-12-28T09:30")]
+    assert len(after) == 3 and "珀斯的票价又能查到了。" in after and "1,380" in after[-1]
+    assert len(tick_at(runtime, "2026-12-29T09:01")) == 1
+
+
+def test_a_passing_fault_tells_nobody(runtime, world):
+    watch(runtime)
+    assert days(runtime, world, [(429, "no")]) == [[]]
+    world.fare = lambda query: 1380
+    assert ["1,380" in message.text for message in tick_at(runtime, "2026-12-26T09:15")] == [True]
+
+
+def test_no_flights_is_a_line_in_the_digest(runtime, world):
+    watch(runtime)
+    [[digest]] = days(runtime, world, [Fares()])
+    assert digest.silent and "没有找到航班" in digest.text
+
+
+def test_a_watch_ends_when_its_trip_departs(runtime, world):
+    watch(runtime, TRIP.on(date(2026, 12, 27)))
+    [digest] = tick_at(runtime, "2026-12-28T09:01")
+    assert "不再盯了" in digest.text and not world.searches and watches.get(runtime, 1).state == "departed"
+    assert tick_at(runtime, "2026-12-29T09:01") == []
+
+
+def test_a_flexible_watch_rotates_and_takes_no_other_day_for_a_change_of_price(runtime, world):
+    watch(runtime, TRIP.model_copy(update={"depart_from": date(2027, 6, 1), "depart_to": date(2027, 6, 30)}))
+    by_day = {day: 1500 - 31 * (day * 7 % 30) for day in range(1, 31)}
+    world.fare = lambda query: by_day[int(query["legs"][0]["date"][-2:])]
+    for number in range(9):
+        before = len(world.searches)
+        [digest] = tick_at(runtime, f"{date(2026, 12, 26) + timedelta(number)}T09:01")
+        assert digest.silent and "比昨天" not in digest.text and len(world.searches) - before <= 6
+    assert (
+        len({query["legs"][0]["date"] for query in world.searches}) == 30 and "全家 601 新元" in digest.text
+    )
+    by_day = {day: price * 0.8 for day, price in by_day.items()}
+    before = len(world.searches)
+    assert loud(tick_at(runtime, "2027-01-04T09:01")) and len(world.searches) - before == 6
+
+
+def test_a_trip_is_searched_once_whoever_watches_it(runtime, world):
+    for chat in (FAMILY, OWNER, MEMBER):
+        watching.start(runtime, Request(chat=str(chat)), TRIP)
+    assert len(days(runtime, world, [1380])[0]) == 3 and len(world.searches) == 1
+
+
+def test_alerts_also_go_in_private_in_each_language_and_by_push(make_runtime, world):
+    runtime = make_runtime(FARECLAW_PUSH_URLS=f"json://{world.url.removeprefix('http://')}/push")
+    members.update(runtime, str(MEMBER), alerts="en")
+    watch(runtime, target=1250)
+    assert len(days(runtime, world, [1380])[0]) == 1
+    world.fare = lambda query: 1190
+    set_clock(runtime, "2026-12-27T09:01")
+    tick.tick(runtime)
+    sent = {parcel.chat.partition(":")[0]: parcel.message.text[:5] for parcel in posted(runtime)}
+    assert sent == {str(FAMILY): "建议现在买", "push": "建议现在买", str(MEMBER): "Buy n"}
+
+
+def test_watching_twice_keeps_one_watch_and_the_card_is_not_announced_again(runtime, world):
+    card = ask(runtime, "新加坡到珀斯 1月5日 单程").messages[0]
+    assert card.text.startswith("建议现在买") and "已开始盯珀斯" in press(runtime, card, "帮我盯着").text
+    reply = ask(runtime, "帮我盯着，低于1200告诉我")
+    assert "降到 1,200 新元就告诉你" in reply.text and reply.messages[0].buttons[0][0].label == "改日期"
+    assert [(each.chat, each.target) for each in watches.everything(runtime)] == [(str(FAMILY), 1200)]
+    assert not rings(days(runtime, world, [1380]))
+
+
+def test_a_target_in_another_currency_is_asked_about(runtime):
+    reply = ask(runtime, f"{PERTH}，低于6000人民币告诉我")
+    assert "折成 SGD" in reply.text and watches.get(runtime, 1).target is None
+
+
+def test_the_first_to_claim_is_the_buyer_and_bought_can_be_undone(runtime, world):
+    watch(runtime, target=1250)
+    [[alert]] = days(runtime, world, [1190])
+    assert press(runtime, alert, "我来买").text.startswith("妈妈来买")
+    assert press(runtime, alert, "我来买", person=OWNER, name="爸爸").text.startswith("妈妈来买")
+    bought = press(runtime, alert, "已买好")
+    assert (
+        bought.text == "妈妈已买好，珀斯这趟不再提醒。"
+        and "已经买好了" in press(runtime, alert, "已买好").text
+    )
+    assert days(runtime, world, [900], date(2026, 12, 27)) == [[]]
+    press(runtime, bought.messages[0], "撤销")
+    assert rings(days(runtime, world, [900], date(2026, 12, 28))) == [0]
+
+
+def test_buying_in_private_tells_the_group(runtime):
+    watch(runtime)
+    assert "1,370 新元" in ask(runtime, "珀斯的票买好了，花了1370", chat=MEMBER).text
+    assert [(parcel.chat, "妈妈已买好" in parcel.message.text) for parcel in posted(runtime)] == [
+        (str(FAMILY), True)
+    ]
+
+
+def test_the_list_pauses_and_sets_a_target_with_no_model(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    watch(runtime)
+    days(runtime, world, [1380])
+    [listing] = ask(runtime, action="list").messages
+    assert "全家 1,380 新元" in listing.text and press(runtime, listing, "设目标").status == "question"
+    assert "1,200 新元" in ask(runtime, "一千二吧").text
+    press(runtime, listing, "暂停")
+    assert (watches.get(runtime, 1).state, watches.get(runtime, 1).target, world.model_calls) == (
+        "paused",
+        1200,
+        [],
+    )
+
+
+def test_a_double_press_acts_and_answers_once(runtime):
+    action = action_of(ask(runtime, PERTH).messages[0], "帮我盯着")
+    for _ in range(2):
+        submit(runtime, action=action)
+    assert len(tick_at(runtime, "2026-12-25T16:01")) == 1
+
+
+def test_a_private_watch_is_out_of_the_groups_reach(runtime):
+    private = watching.start(runtime, Request(chat=str(OWNER)), TRIP)
+    assert "没有在盯" in ask(runtime, action="list").text
+    assert (
+        ask(runtime, action=f"bought:{private.id}").status == "failed"
+        and watches.get(runtime, private.id).is_open
+    )
+
+
+def test_limits_can_become_the_default_and_reach_existing_watches(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    watch(runtime)
+    days(runtime, world, [1380])
+    world.model = plan(("set_limits", {"limits": {"avoid_airlines": ["酷航"]}, "watches_too": True}), "好")
+    assert "不坐酷航" in ask(runtime, "以后都不坐酷航").text
+    [[digest]] = days(runtime, world, [1380], date(2026, 12, 27))
+    assert digest.silent and "全家 1,680 新元" in digest.text  # dearer, but another trip: no news
+    world.model = plan(SEARCH, "好")
+    assert ask(runtime, PERTH).fare.price == 1680
