@@ -1,0 +1,179 @@
+"""What the family was owed, against what it got.
+
+The evidence is what the stand-ins saw, and what a user can read: `history export`, `watch list` and
+MEMORY.md. The queue, the outbox and the runs are never consulted.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+
+from benchmarks.chaos.family import Question, trip_number
+from benchmarks.chaos.storm import DAILY_REMINDER, WATCHES, Storm
+from benchmarks.chaos.wire import Shown
+
+QUESTION_SET_ASIDE = "试了三次"
+WRONGS = (
+    "questions unanswered",
+    "questions answered twice",
+    "slots missed",
+    "slots run twice",
+    "prices lost",
+    "tool effects lost",
+    "tool effects doubled",
+    "messages repeated outside the window",
+    "set aside before three kills",
+    "crashes and malformed requests",
+)
+
+
+@dataclass
+class Report:
+    figures: Counter[str] = field(default_factory=Counter)
+    wrongs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def __str__(self) -> str:
+        lines = [f"{count:6} {name}" for name, count in sorted(self.figures.items())] + [""]
+        for name in WRONGS:
+            cases = self.wrongs.get(name, [])
+            lines += [f"{len(cases):6} {name}", *(f"         {case}" for case in cases)]
+        return "\n".join(lines)
+
+
+def account(storm: Storm) -> Report:
+    return Ledger(storm).report
+
+
+class Ledger:
+    def __init__(self, storm: Storm) -> None:
+        self.storm, self.family, self.report = storm, storm.family, Report()
+        self.figures, self.wrongs = self.report.figures, self.report.wrongs
+        self.messages = self._without_repeats(storm.wire.shown)
+        self.unasked = [message for message in self.messages if not message.reply_to]
+        self.watch_ids: dict[int, list[int]] = defaultdict(list)
+        for watch in storm.claw.json("watch", "list"):
+            number = trip_number(watch["trip"]["destinations"][0], watch["trip"]["depart_from"])
+            self.watch_ids[number].append(watch["id"])
+        self._weather()
+        for question in self.family.questions.values():
+            self._answer(question)
+            self._effect(question)
+        for day in storm.days:
+            self._slots(day)
+        self._prices()
+
+    def _weather(self) -> None:
+        wire = self.storm.wire
+        self.figures.update({f"faults: {name}": count for name, count in wire.faults.items()})
+        self.figures.update({f"clock jumps {way}": count for way, count in self.storm.jumps.items()})
+        self.figures.update(days=len(self.storm.days), kills=wire.kills, messages=len(wire.shown))
+        for life in wire.lives:
+            if life.was_killed:
+                self.figures.update(
+                    (f"kills of {life.command}", f"kills after a {life.killed_after} request")
+                )
+            elif life.command == "serve" and life.stopped_at is None:
+                self.wrongs["crashes and malformed requests"].append(
+                    f"serve exited {life.process.returncode}"
+                )
+        errors = re.findall(r"Traceback.*\n(?:\s.*\n)*(.*)", self.storm.claw.log.read_text())
+        for error in (*errors, *self.storm.world.refusals):
+            self.wrongs["crashes and malformed requests"].append(error)
+
+    def _without_repeats(self, shown: list[Shown]) -> list[Shown]:
+        """A repeat is excused only if it comes straight after a copy that its sender could not record."""
+        firsts: dict[object, Shown] = {}
+        latest: dict[int, Shown] = {}
+        for message in shown:
+            before, latest[message.chat] = latest.get(message.chat), message
+            key = (message.chat, message.text, message.reply_to or message.day)
+            if key not in firsts:
+                firsts[key] = message
+            elif before and before.text == message.text and before.is_in_window:
+                self._excuse(before)
+            else:
+                self.wrongs["messages repeated outside the window"].append(repr(message.text))
+        return list(firsts.values())
+
+    def _excuse(self, copy: Shown) -> None:
+        self.figures[f"messages repeated after a {'lost answer' if copy.answer_lost else 'kill'}"] += 1
+        if not copy.answer_lost:
+            name, gap = (
+                "ms at most from acceptance to a kill that repeated it",
+                copy.sender.stopped_at - copy.at,
+            )
+            self.figures[name] = max(self.figures[name], round(1000 * gap))
+
+    def _answer(self, question: Question) -> None:
+        answers = [message for message in self.messages if message.reply_to == question.message_id]
+        self.figures["questions"] += 1
+        if len(answers) != 1:
+            self.wrongs["questions answered twice" if answers else "questions unanswered"].append(
+                str(question)
+            )
+        elif QUESTION_SET_ASIDE in answers[0].text:
+            self.figures["questions set aside, with a notice"] += 1
+            if answers[0].kills_before - question.kills_before < 3:
+                self.wrongs["set aside before three kills"].append(str(question))
+        elif "Claude 暂时用不了" in answers[0].text:
+            self.figures["questions left to the rules"] += 1
+
+    def _effect(self, question: Question) -> None:
+        """At most once, and exactly once if the model was told that the call worked."""
+        match question.kind:
+            case "notify" | "reminder":
+                times = sum(question.mark in message.text for message in self.unasked)
+            case "watch":
+                times = len(self.watch_ids[question.number])
+            case "remember":
+                memory = self.storm.claw.home / "workspace/MEMORY.md"
+                times = memory.read_text().count(question.mark) if memory.exists() else 0
+            case _:
+                return
+        self.figures["tool effects"] += times > 0
+        if times > 1:
+            self.wrongs["tool effects doubled"].append(str(question))
+        elif question.done and not times:
+            job = re.match(r'{"id": ?(\d+)', question.done)
+            if job and any(f"（job:{job[1]}:" in message.text for message in self.unasked):
+                self.figures["reminders set aside, with a notice"] += 1
+            else:
+                self.wrongs["tool effects lost"].append(str(question))
+
+    def _slots(self, day: date) -> None:
+        """The daily reminder, and a line with the day's price for each watch begun on an earlier day."""
+        self._slot(day, DAILY_REMINDER, "job:1")
+        added = (
+            q.number
+            for q in self.family.questions.values()
+            if q.kind == "watch" and q.done_on and q.done_on < day
+        )
+        for number in (*range(WATCHES), *added):
+            watch_id = next(iter(self.watch_ids[number]), None)
+            self._slot(day, str(self.family.price(number, day)), f"check:{watch_id}")
+
+    def _slot(self, day: date, words: str, task: str) -> None:
+        texts = [message.text for message in self.unasked if message.day == day]
+        times = sum(words in text for text in texts)
+        self.figures["slots"] += 1
+        if not times and any(f"（{task}:{day}" in text for text in texts):
+            self.figures["slots set aside, with a notice"] += 1
+        elif times != 1:
+            self.wrongs["slots run twice" if times else "slots missed"].append(f"{task} on {day}")
+
+    def _prices(self) -> None:
+        """Every price that anyone was shown, or that went to a process which lived, must be in the history."""
+        kept = {
+            (trip_number(row["destination"], row["depart_date"]), row["observed_date"], int(row["price"]))
+            for row in self.storm.claw.history()
+        }
+        said = " ".join(message.text for message in self.messages)
+        owed = {
+            (number, str(day), price)
+            for number, day, life in self.storm.wire.pages
+            if str(price := self.family.price(number, day)) in said or life.stopped_at is None
+        }
+        self.figures["prices"] = len(owed)
+        for number, day, price in sorted(owed - kept):
+            self.wrongs["prices lost"].append(f"trip {number} on {day}: {price}")

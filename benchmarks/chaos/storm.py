@@ -1,0 +1,123 @@
+"""Days of starting `fareclaw`, asking it things, moving its clock and killing it."""
+
+import random
+import time
+from collections import Counter
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Self
+
+from benchmarks.chaos.family import PEOPLE, Family, trip_words
+from benchmarks.chaos.wire import Life, Wire
+from standins import FAMILY, MEMBER, Product, World, until
+
+WATCHES = 3
+DAILY_REMINDER = "量血压"
+CREWS = (
+    ("serve",),
+    ("serve",),
+    ("serve", "tick"),
+    ("serve", "serve"),
+    ("serve", "tick", "tick"),
+    ("tick", "tick"),
+)
+MOST_REQUESTS = {"serve": 20, "tick": 8}
+IDLE_SECONDS = 0.3
+STUCK_SECONDS = 300
+
+
+class Storm:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.world = World()
+        self.family = Family(self.world, seed, WATCHES)
+        self.wire = Wire(self.family, seed)
+        self.claw = Product(self.world, folder)
+        self.claw.with_model(self.world.model)
+        self.claw.env |= {
+            "FARECLAW_CURRENCY": "IDR",
+            "FARECLAW_QUESTIONS_PER_HOUR": "100000",
+            "TELEGRAM_CHAT_ID": ",".join(map(str, (FAMILY, *PEOPLE))),
+        }
+        self.days: list[date] = []  # those on which the machine was awake
+        self.jumps: Counter[str] = Counter()
+        self._random = random.Random(seed)
+
+    def __enter__(self) -> Self:
+        for number in range(WATCHES):
+            self.claw.run("watch", "add", trip_words(number))
+        self.claw.run("job", "add", DAILY_REMINDER, "--reminder", "--cron", "0 9 * * *", "--chat", MEMBER)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.claw.stop()
+        self.world.close()
+
+    @property
+    def kills(self) -> int:
+        return self.wire.kills
+
+    def rough_day(self, kills: int) -> None:
+        """A day's work is due by its evening, when `tick` is left in peace: a later slot would replace it."""
+        self._wake(after_days=self._random.choice((1, 1, 1, 2, 4)))
+        goal = self.kills + kills
+        while self.kills < goal:
+            self._round(self._random.choice(CREWS)[: goal - self.kills])
+            self._jump()
+        self._jump_to(self._at(hour=21))
+        self._tick_in_peace()
+
+    def clear_up(self) -> None:
+        """Take in the last questions, and see one more day, by which every reminder has come due."""
+        if self.world.updates:
+            life = self._start(Life("serve"))
+            until(lambda: not self.world.updates, STUCK_SECONDS)
+            life.process.terminate()
+            life.stopped_at = time.monotonic()
+            life.process.wait(STUCK_SECONDS)
+            self._tick_in_peace()
+        self._wake(after_days=1)
+        self._tick_in_peace()
+
+    def _round(self, crew: tuple[str, ...]) -> None:
+        """Start the processes together, and keep them in work until each has been killed or has finished."""
+        if "serve" in crew:
+            self.family.ask(self.kills)
+        lives = [self._start(self._doomed(command)) for command in crew]
+        deadline = time.monotonic() + STUCK_SECONDS
+        while alive := [life for life in lives if life.is_alive]:
+            assert time.monotonic() < deadline, f"stuck: see {self.claw.log}"
+            is_idle = time.monotonic() - self.wire.last_work > IDLE_SECONDS and not self.world.updates
+            if is_idle and any(life.has_polled for life in alive):
+                self.family.ask(self.kills)
+            time.sleep(0.02)
+
+    def _doomed(self, command: str) -> Life:
+        delay = self._random.choice((0, 0.005, 0.03, 0.15)) * self._random.random()
+        return Life(command, self._random.randint(1, MOST_REQUESTS[command]), delay)
+
+    def _start(self, life: Life) -> Life:
+        self.claw.at(self.family.now.isoformat())
+        self.claw.env |= self.wire.settings_for(life)
+        life.process = self.claw.start(life.command)
+        return life
+
+    def _tick_in_peace(self) -> None:
+        """A second one finishes what Telegram's rate limit made the first leave."""
+        if self._start(Life("tick")).process.wait(STUCK_SECONDS):
+            self._start(Life("tick")).process.wait(STUCK_SECONDS)
+
+    def _wake(self, after_days: int) -> None:
+        self._jump_to(self._at(hour=9) + timedelta(days=after_days, minutes=self._random.randint(0, 60)))
+        self.days.append(self.family.today)
+
+    def _jump(self) -> None:
+        """Within the day: far enough back to be before the slot again, and in the quiet hours."""
+        minutes = self._random.choice((1, 1, 10, 45, 150, -1, -20, -200))
+        self._jump_to(min(max(self.family.now + timedelta(minutes=minutes), self._at(6)), self._at(17)))
+
+    def _jump_to(self, instant: datetime) -> None:
+        self.jumps["forward" if instant > self.family.now else "back"] += 1
+        self.family.set_clock(instant)
+
+    def _at(self, hour: int) -> datetime:
+        return self.family.now.replace(hour=hour, minute=0, second=0, microsecond=0)

@@ -1,0 +1,43 @@
+"""A short run of `benchmarks/chaos`, and proof that its accounting notices each kind of loss."""
+
+import sqlite3
+from contextlib import closing
+
+from benchmarks.chaos.ledger import account
+from benchmarks.chaos.storm import Storm
+
+SABOTAGE = """
+    DELETE FROM prices WHERE trip_id = (SELECT min(trip_id) FROM prices);
+    UPDATE watches SET next_run = '2030-01-01T00:00:00.000+00:00' WHERE id = 1;
+    UPDATE outbox SET state = 'waiting', parts_sent = 0, changed_at = '2026-12-26T00:00:00.000+00:00'
+        WHERE id = (SELECT min(id) FROM outbox WHERE reply_to);
+"""
+
+
+def sabotage(storm):
+    with closing(sqlite3.connect(storm.claw.home / "fareclaw.db")) as db:
+        db.executescript(SABOTAGE)
+    for _ in range(4):  # enough for one of them to be a thing to remember
+        storm.family.ask(storm.kills)
+    storm.world.updates.clear()
+    note = next(question for question in storm.family.questions.values() if question.kind == "remember")
+    storm.claw.write("workspace/MEMORY.md", f"- {note.mark}\n" * 2)
+
+
+def test_kills_lose_nothing_and_sabotage_is_noticed(tmp_path):
+    with Storm(tmp_path, seed=1) as storm:
+        storm.rough_day(kills=4)
+        storm.clear_up()
+        report = account(storm)
+        assert not report.wrongs, str(report)
+        assert report.figures["kills"] == 4
+        assert all(report.figures[owed] for owed in ("questions", "slots", "prices"))
+
+        sabotage(storm)
+        storm.clear_up()
+        wrongs = account(storm).wrongs
+    assert wrongs["slots missed"] == [f"check:1 on {storm.days[-1]}"]
+    assert len(wrongs["questions unanswered"]) == 4
+    assert len(wrongs["tool effects doubled"]) == 1
+    assert wrongs["prices lost"]
+    assert wrongs["messages repeated outside the window"]
