@@ -1,0 +1,125 @@
+"""`fareclaw user`: the web console's accounts."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from data import accounts, passes
+from data.accounts import Account
+from data.runtime import Runtime
+from gateway.cli.output import AsJson, print_json, print_table
+from gateway.startup import started
+from gateway.web import links
+from memory import files
+from memory.access import Viewer, private_note
+
+app = typer.Typer(help="Manage the web console's accounts.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The account's name.")]
+Owner = Annotated[bool, typer.Option("--owner", help="Owners edit skills and rules, and may use the shell.")]
+
+
+def _new_password() -> str:
+    """Never an argument, which other users of the machine could read. A script pipes it in."""
+    if sys.stdin.isatty():
+        return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))
+    return sys.stdin.readline().rstrip("\r\n").removeprefix("\ufeff")
+
+
+@app.command()
+def add(name: Name, owner: Owner = False) -> None:
+    """Make an account, asking for its password."""
+    with started() as runtime:
+        account = accounts.add(runtime, name, _new_password(), owner=owner)
+        if owner:
+            passes.revoke_labelled(runtime, "invitation", links.FIRST_OWNER)
+        print(f"{account.name} can log in at {links.address(runtime.settings)} while `serve --web` runs.")
+
+
+@app.command("list")
+def list_accounts(as_json: AsJson = False) -> None:
+    """List the accounts."""
+    with started() as runtime:
+        found = [(each, accounts.caller(runtime, each).owner) for each in accounts.everyone(runtime)]
+    rows = [
+        {"name": each.name, "role": "owner" if is_owner else "member", "telegram": each.telegram}
+        for each, is_owner in found
+    ]
+    if as_json:
+        print_json(rows)
+        return
+    empty = "No accounts yet. `fareclaw user add NAME --owner` makes the first."
+    print_table(("Name", "Role", "Telegram"), [list(row.values()) for row in rows], empty=empty)
+
+
+@app.command()
+def password(name: Name) -> None:
+    """Set a new password. The account's sessions and tokens end."""
+    with started() as runtime:
+        accounts.set_password(runtime, accounts.require(runtime, name), _new_password())
+    print("The password is changed, and the account is logged out everywhere.")
+
+
+@app.command()
+def invite(owner: Owner = False) -> None:
+    """Print a link with which one person can register, within 24 hours."""
+    with started() as runtime:
+        print(links.invitation(runtime, owner=owner))
+
+
+@app.command()
+def role(name: Name, owner: Annotated[bool, typer.Option("--owner/--member", help="The new role.")]) -> None:
+    """Make an account an owner or a member. One that is linked to a Telegram owner stays an owner."""
+    with started() as runtime:
+        accounts.set_owner(runtime, accounts.require(runtime, name), owner=owner)
+        caller = accounts.caller(runtime, accounts.require(runtime, name))
+    print(f"{caller.name} is {'an owner' if caller.owner else 'a member'}.")
+
+
+@app.command()
+def link(
+    name: Name,
+    telegram_id: Annotated[int | None, typer.Argument(min=1, help="Leave it out to unlink.")] = None,
+) -> None:
+    """Make an account the same person as a Telegram user: one private note, watches and history."""
+    with started() as runtime:
+        before = accounts.require(runtime, name)
+        after = accounts.link(runtime, before, str(telegram_id) if telegram_id else None)
+        if after.telegram and not before.telegram:
+            _carry_note(runtime, before, after)
+    print(f"{after.name} is {f'Telegram user {after.telegram}' if after.telegram else 'not linked'}.")
+
+
+def _carry_note(runtime: Runtime, before: Account, after: Account) -> None:
+    old, new = private_note(before.person), private_note(after.person)
+    if written := files.read(runtime, Viewer(note=old), old).text.strip():
+        files.change(runtime, Viewer(note=new), new, lambda text: f"{text.rstrip()}\n{written}\n".lstrip())
+        files.change(runtime, Viewer(note=old), old, lambda _: "")
+
+
+@app.command()
+def token(
+    name: Name,
+    label: Annotated[str, typer.Option(help="What it is for; the account page lists it.")] = "",
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="End all of the account's tokens instead.")
+    ] = False,
+) -> None:
+    """Print a new bearer token for the API. It lasts a year, and is shown only now."""
+    with started() as runtime:
+        account = accounts.require(runtime, name)
+        if revoke:
+            passes.revoke_all(runtime, account.id, "token")
+            print(f"{account.name} has no tokens now.")
+        else:
+            print(passes.issue(runtime, "token", account.id, label=label))
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Delete an account with its sessions, tokens and console conversations."""
+    with started() as runtime:
+        account = accounts.require(runtime, name)
+        accounts.remove(runtime, account)
+    print(f"{account.name} is removed.")

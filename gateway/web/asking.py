@@ -1,0 +1,62 @@
+"""Leaving a request in the queue, and following its run."""
+
+import uuid
+from dataclasses import dataclass
+
+from data import console_chats, queue, runs
+from data.console_chats import ConsoleChat
+from data.errors import Refusal
+from data.request import MOST_CHARACTERS, Request
+from data.runs import Run, Step
+from data.runtime import Runtime
+from gateway.web.person import Person
+from heartbeat import inbox
+
+LOOK_EVERY = 0.15
+
+
+@dataclass(frozen=True)
+class Progress:
+    run: Run | None  # none while it waits its turn
+    steps: list[Step]
+    is_over: bool
+
+
+def submit(
+    runtime: Runtime, person: Person, chat: ConsoleChat, text: str = "", action: str | None = None
+) -> Request | None:
+    """The request as queued, or None for a button pressed twice."""
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal("web.too_long", most=MOST_CHARACTERS)
+    key = f"web:{uuid.uuid4()}"
+    request = Request(
+        text=text,
+        action=action,
+        caller=person.caller,
+        gateway="web",
+        chat=chat.chat,
+        sent_at=runtime.clock.now(),
+        language=person.language,
+        key=key,
+        rules_only=chat.purpose == "trips",
+    )
+    with runtime.db.transaction():
+        console_chats.touch(runtime, chat)
+        inbox.submit(runtime, request)
+    return request if queue.state_of(runtime, key) else None
+
+
+def begin(runtime: Runtime, person: Person, text: str) -> ConsoleChat:
+    """A new conversation, named after its first question. A refused question leaves none behind."""
+    with runtime.db.transaction():
+        chat = console_chats.add(runtime, person.account.id, text)
+        submit(runtime, person, chat, text)
+    return chat
+
+
+def progress(runtime: Runtime, key: str, after: int = 0) -> Progress:
+    # Read in this order, an ending never comes without the steps that led to it.
+    is_queued = queue.state_of(runtime, key) in ("waiting", "running")
+    run = runs.by_key(runtime, key)
+    steps = runs.steps(runtime, run.id, after) if run else []
+    return Progress(run, steps, is_over=bool(run and run.reply) or not is_queued)

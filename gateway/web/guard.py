@@ -1,0 +1,172 @@
+"""The one gate that every request and websocket passes: Host, Origin, login and size."""
+
+import asyncio
+import re
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from data.runtime import Runtime
+from data.settings import Settings
+from gateway.web import links
+from gateway.web.person import Person
+
+COOKIE = "fareclaw_session"
+NO_LOGIN = re.compile(r"/login|/(join|enter)/[\w-]+|/api/health|/static/[\w.-]+")
+API_PAGES = ("/api/docs", "/api/openapi.json")  # the rest of the API takes a token, never a cookie
+UPLOAD = re.compile(r"/_nicegui/client/[\w-]+/upload/\d+")
+UPLOAD_MEGABYTES = 20
+BODY_BYTES = 64 * 2**10
+SOCKET_BYTES = 2**20
+RECHECK_SECONDS = 1
+# Vue compiles its templates in the page. What matters here is that nothing loads from, or goes to, elsewhere.
+POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
+        self._app, self._runtime = app, runtime
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        # NiceGUI would write this header into its pages, and the console is never served under a prefix.
+        scope["headers"] = [header for header in scope["headers"] if header[0] != b"x-forwarded-prefix"]
+        connection = HTTPConnection(scope)
+        refusal = _stranger(self._runtime.settings, connection) or await self._admit(connection)
+        if scope["type"] == "http":
+            app = refusal or _too_large(connection) or self._app
+            await app(scope, _limited(receive, _most_bytes(scope["path"])), _with_headers(send))
+        elif refusal or not connection.state.person:
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await self._app(scope, self._while_signed_in(connection.state.person, receive, send), send)
+
+    async def _admit(self, connection: HTTPConnection) -> Response | None:
+        path = connection.scope["path"]
+        connection.state.person = None
+        if NO_LOGIN.fullmatch(path):
+            return None
+        connection.state.person = await asyncio.to_thread(self._person, connection)
+        if connection.state.person:
+            return None
+        if path == "/api/docs" or not path.startswith(("/api/", "/_nicegui")):
+            return RedirectResponse("/login", 303)
+        detail = "Send a personal token as `Authorization: Bearer TOKEN`; `fareclaw user token` makes one."
+        return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+
+    def _person(self, connection: HTTPConnection) -> Person | None:
+        path = connection.scope["path"]
+        scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+        if path.startswith("/api/") and (scheme.lower() == "bearer" or path not in API_PAGES):
+            return Person.holding(self._runtime, "token", token.strip())
+        return Person.holding(self._runtime, "session", connection.cookies.get(COOKIE, ""))
+
+    def _while_signed_in(self, person: Person, receive: Receive, send: Send) -> Receive:
+        """The session is checked before each frame is let in, and each second in between."""
+
+        async def checked() -> Message:
+            frame = asyncio.ensure_future(receive())
+            try:
+                while True:
+                    arrived, _ = await asyncio.wait([frame], timeout=RECHECK_SECONDS)
+                    if arrived and frame.result()["type"] == "websocket.disconnect":
+                        return frame.result()
+                    if not await asyncio.to_thread(person.is_current, self._runtime):
+                        await send({"type": "websocket.close", "code": 1008})
+                        return {"type": "websocket.disconnect", "code": 1008}
+                    if arrived:
+                        return frame.result()
+            finally:
+                frame.cancel()
+
+        return checked
+
+
+def _stranger(settings: Settings, connection: HTTPConnection) -> Response | None:
+    """Another site's page may reach this port, by its own name or by ours."""
+    host = connection.headers.get("host", "").lower()
+    if not _is_our_host(settings, host):
+        detail = "The console does not answer to this name; set FARECLAW_WEB_URL to its public address."
+        return JSONResponse({"detail": detail}, 400)
+    if not _is_our_origin(settings, host, connection.headers):
+        return JSONResponse({"detail": "This request came from another site's page."}, 403)
+    return None
+
+
+def _is_our_host(settings: Settings, host: str) -> bool:
+    name = re.sub(r":\d+$", "", host).strip("[]")
+    if name in ("localhost", settings.web_host.lower(), urlsplit(settings.web_url or "").hostname):
+        return True
+    try:  # unlike a name, a number cannot be pointed at this machine by someone else
+        return ip_address(name).is_loopback or settings.web_host in links.EVERY_INTERFACE
+    except ValueError:
+        return False
+
+
+def _is_our_origin(settings: Settings, host: str, headers: Headers) -> bool:
+    """Browsers name the origin of every POST and websocket; programs name none."""
+    public = urlsplit(links.address(settings).lower())
+    default_port = ":443" if public.scheme == "https" else ":80"
+    ours = {f"{public.scheme}://{public.netloc.removesuffix(default_port)}"}
+    if host != public.netloc:
+        ours.add(f"http://{host}")
+    return "origin" not in headers or headers["origin"].lower() in ours
+
+
+def _most_bytes(path: str) -> int:
+    if UPLOAD.fullmatch(path):
+        return UPLOAD_MEGABYTES * 2**20 + BODY_BYTES
+    return SOCKET_BYTES if path.startswith("/_nicegui_ws/") else BODY_BYTES
+
+
+def _over(most: int) -> str:
+    return f"The request's body is larger than {most // 2**10:,} KB."
+
+
+def _too_large(connection: HTTPConnection) -> Response | None:
+    most = _most_bytes(connection.scope["path"])
+    is_over = int(connection.headers.get("content-length", 0)) > most
+    return JSONResponse({"detail": _over(most)}, 413) if is_over else None
+
+
+def _limited(receive: Receive, most: int) -> Receive:
+    """For a body that comes in chunks, and states no length."""
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > most:
+            raise HTTPException(413, _over(most))
+        return message
+
+    return counted
+
+
+def _with_headers(send: Send) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in HEADERS.items():
+                headers.setdefault(name, value)
+        await send(message)
+
+    return sending

@@ -1,0 +1,51 @@
+"""Markdown as HTML that is safe to show: raw HTML stays text, and an image is only a link."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from gateway.telegram.markup import _emphasis
+
+FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
+
+
+def is_link(url: str) -> bool:
+    return bool(re.match(r"https?://|mailto:", url, re.IGNORECASE))
+
+
+def _anchor(url: object) -> str:
+    is_safe = is_link(str(url))
+    return f'<a href="{escape(str(url))}" target="_blank" rel="noopener noreferrer">' if is_safe else "<a>"
+
+
+def _link(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
+    return _anchor(tokens[index].attrs["href"])
+
+
+def _image(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
+    url = tokens[index].attrs["src"]
+    return f"{_anchor(url)}{escape(tokens[index].content or str(url))}</a>"
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20}).disable("reference")
+    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.add_render_rule("link_open", _link)
+    parser.add_render_rule("image", _image)
+    return parser
+
+
+def to_html(markdown: str) -> str:
+    return str(_parser().render(markdown))
+
+
+def file_to_html(text: str) -> str:
+    """A skill's front matter would otherwise read as a heading."""
+    if front := FRONT_MATTER.match(text):
+        return f"<pre>{escape(front[1])}</pre>{to_html(text[front.end() :])}"
+    return to_html(text)

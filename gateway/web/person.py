@@ -1,0 +1,92 @@
+"""Whoever is signed in, and what they may see."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from data import accounts, chats, console_chats, passes, runs
+from data.accounts import Account
+from data.errors import Refusal
+from data.locales import Language
+from data.request import TERMINAL, Caller, Request
+from data.runs import Run
+from data.runtime import Runtime
+from data.watches import Watch
+from memory.access import Viewer
+from skills.flights import watching
+
+
+@dataclass(frozen=True)
+class Person:
+    account: Account
+    caller: Caller
+    language: Language
+    kind: passes.Kind
+    secret: str
+
+    @classmethod
+    def holding(cls, runtime: Runtime, kind: passes.Kind, secret: str) -> Self | None:
+        if not (account := accounts.holding(runtime, kind, secret)):
+            return None
+        language = account.language or runtime.settings.language
+        return cls(account, accounts.caller(runtime, account), language, kind, secret)
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer.alone(self.caller)
+
+    def is_current(self, runtime: Runtime) -> bool:
+        """False once the session has ended, or the account has another role or link."""
+        now = self.holding(runtime, self.kind, self.secret)
+        return now is not None and now.caller == self.caller
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Traces hold private notes, so nobody sees into another person's private chat, owners included."""
+
+    caller: Caller
+    own: frozenset[str]
+    family: str
+
+    @classmethod
+    def of(cls, runtime: Runtime, person: Person) -> Self:
+        own = {person.caller.id, *(each.chat for each in console_chats.of(runtime, person.account.id))}
+        return cls(person.caller, frozenset(own), chats.family(runtime))
+
+    def is_anothers(self, chat: str) -> bool:
+        return chat not in self.own and (chat.isdecimal() or chat.startswith("web:"))
+
+    def covers(self, request: Request) -> bool:
+        if request.chat in self.own or (request.check and request.chat == self.family):
+            return True
+        if self.is_anothers(request.chat):
+            return False
+        if request.chat == TERMINAL:
+            return self.caller.owner
+        is_shared = request.chat == self.family or (self.caller.owner and request.unattended)
+        return is_shared or request.caller.id == self.caller.id
+
+
+def visible_runs(runtime: Runtime, person: Person, most: int) -> list[Run]:
+    """Newest first."""
+    sight = Sight.of(runtime, person)
+    groups = [chat for chat in (*chats.configured(runtime), *chats.admitted(runtime)) if chat.startswith("-")]
+    places = {*sight.own, sight.family, *groups, *([TERMINAL] if person.caller.owner else [])}
+    depth = most
+    while True:
+        found = runs.recent(runtime, depth, in_chats=places)
+        seen = [run for run in found if sight.covers(run.request)]
+        if len(seen) >= most or len(found) < depth:
+            return seen[:most]
+        depth *= 4
+
+
+def visible_run(runtime: Runtime, person: Person, run_id: int) -> Run:
+    run = runs.get(runtime, run_id)
+    if run and Sight.of(runtime, person).covers(run.request):
+        return run
+    raise Refusal("web.no_run")
+
+
+def visible_watches(runtime: Runtime, person: Person) -> list[Watch]:
+    return watching.visible(runtime, Request(gateway="web", chat="web:", caller=person.caller))

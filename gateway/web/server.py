@@ -1,0 +1,93 @@
+"""The console's server: FastAPI for signing in and the API, NiceGUI for the rest, the guard around both."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+from nicegui import ui
+
+from data.errors import FareclawError
+from data.runtime import Runtime
+from data.settings import Settings
+from gateway.web import api, guard, links, signin
+from gateway.web.views import shell
+
+STATIC = Path(__file__).with_name("static")
+RECONNECT_SECONDS = 30  # a phone that loses its signal for this long keeps its unsaved text
+
+
+class Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # they belong to `serve`
+
+
+def build(runtime: Runtime, wake: Callable[[], None]) -> FastAPI:
+    app = FastAPI(
+        title="Fareclaw",
+        version=version("fareclaw"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.runtime, app.state.wake = runtime, wake
+    app.include_router(signin.router)
+    app.include_router(api.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    shell.add_pages(runtime, wake)
+    ui.run_with(
+        app,
+        title="Fareclaw",
+        favicon=(STATIC / "icon.svg").read_text(encoding="utf-8"),
+        viewport="width=device-width, initial-scale=1, interactive-widget=resizes-content",
+        tailwind=False,
+        binding_refresh_interval=None,
+        reconnect_timeout=RECONNECT_SECONDS,
+        show_welcome_message=False,
+    )
+    return app
+
+
+def _listen(settings: Settings) -> socket.socket:
+    host, port = settings.web_host, settings.web_port
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise FareclawError(
+            f"The console cannot listen on {host}:{port}: {error.strerror}. "
+            "Set FARECLAW_WEB_PORT or FARECLAW_WEB_HOST."
+        ) from None
+
+
+def _announce(runtime: Runtime) -> None:
+    # Printed, not logged: the log file must hold no way in.
+    print(f"The console is at {links.address(runtime.settings)}", flush=True)
+    if link := links.first_owner_link(runtime):
+        print(f"It has no owner yet. This link makes one, once, within 24 hours:\n{link}", flush=True)
+
+
+async def serve(runtime: Runtime, wake: Callable[[], None], stop: asyncio.Event) -> None:
+    config = uvicorn.Config(
+        guard.Guard(build(runtime, wake), runtime),
+        log_config=None,
+        access_log=False,  # addresses hold invitations
+        server_header=False,
+        proxy_headers=bool(runtime.settings.web_url),
+        ws_max_size=guard.SOCKET_BYTES,
+        timeout_graceful_shutdown=1,
+    )
+    server = Server(config)
+    with _listen(runtime.settings) as listener:
+        await asyncio.to_thread(_announce, runtime)
+        stopping = asyncio.create_task(stop.wait())
+        stopping.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        try:
+            await server.serve([listener])
+        finally:
+            stopping.cancel()

@@ -1,0 +1,112 @@
+"""Logging in and out, and registering by invitation. FastAPI runs these in threads, off the event loop."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from data import accounts, passes, passwords
+from data.accounts import Account
+from data.errors import Refusal
+from data.locales import Language
+from data.runtime import Runtime
+from gateway.web import links, pages
+from gateway.web.guard import COOKIE
+
+Field = Annotated[str, Form()]
+STATUS = {"web.wrong_password": 401, "web.too_many_tries": 429, "web.dead_link": 410}
+
+router = APIRouter(include_in_schema=False)
+
+
+def _runtime(request: Request) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime
+
+
+def _language(request: Request) -> Language:
+    wanted = request.query_params.get("language") or request.headers.get("accept-language", "")
+    known: dict[str, Language] = {"zh": "zh", "en": "en"}
+    return known.get(wanted[:2].lower(), _runtime(request).settings.language)
+
+
+def _form(request: Request, form: str | None, refusal: Refusal | None = None, name: str = "") -> Response:
+    language = _language(request)
+    status, problem = (STATUS.get(refusal.key, 400), refusal.text(language)) if refusal else (200, "")
+    return pages.render(
+        "signin.html", language, status, form=form, problem=problem, name=name, least=passwords.SHORTEST
+    )
+
+
+def _signed_in(request: Request, account: Account) -> Response:
+    runtime = _runtime(request)
+    passes.use_up(runtime, "session", request.cookies.get(COOKIE, ""))
+    response = RedirectResponse("/", 303)
+    response.set_cookie(
+        COOKIE,
+        passes.issue(runtime, "session", account.id),
+        max_age=int(passes.LASTS["session"].total_seconds()),
+        httponly=True,
+        samesite="lax",
+        secure=links.address(runtime.settings).startswith("https:"),
+    )
+    return response
+
+
+def _welcomed(request: Request, account: Account) -> Response:
+    """The console opens in the language that the person has just been reading."""
+    if not account.language:
+        accounts.prefer(_runtime(request), account, _language(request), account.theme)
+    return _signed_in(request, account)
+
+
+@router.get("/login")
+def login_form(request: Request) -> Response:
+    return _form(request, "log_in")
+
+
+@router.post("/login")
+def log_in(request: Request, name: Field = "", password: Field = "") -> Response:
+    address = request.client.host if request.client else ""
+    try:
+        return _welcomed(request, accounts.verify(_runtime(request), name, password, address))
+    except Refusal as refusal:
+        return _form(request, "log_in", refusal, name)
+
+
+@router.post("/logout")
+def log_out(request: Request) -> Response:
+    passes.use_up(_runtime(request), "session", request.cookies[COOKIE])
+    response = RedirectResponse("/login", 303)
+    response.delete_cookie(COOKIE)
+    return response
+
+
+@router.get("/join/{code}")
+def invitation_form(request: Request, code: str) -> Response:
+    if passes.find(_runtime(request), "invitation", code):
+        return _form(request, "register")
+    return _form(request, None, Refusal("web.dead_link"))
+
+
+@router.post("/join/{code}")
+def register(
+    request: Request, code: str, name: Field = "", password: Field = "", again: Field = ""
+) -> Response:
+    try:
+        if password != again:
+            raise Refusal("web.passwords_differ")
+        account = accounts.register(_runtime(request), code, name, password)
+    except Refusal as refusal:
+        return _form(request, None if refusal.key == "web.dead_link" else "register", refusal, name)
+    if account.owner:
+        passes.revoke_labelled(_runtime(request), "invitation", links.FIRST_OWNER)
+    return _welcomed(request, account)
+
+
+@router.get("/enter/{code}")
+def enter(request: Request, code: str) -> Response:
+    found = passes.use_up(_runtime(request), "entry", code)
+    if found and (account := accounts.get(_runtime(request), found.account_id)):
+        return _signed_in(request, account)
+    return _form(request, None, Refusal("web.dead_link"))

@@ -1,0 +1,1 @@
+"""What a signed-in person sees: one module a view or a part of one."""

@@ -1,0 +1,125 @@
+"""The conversation. All of it is read from the database, so a reloaded page picks a run up again."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nicegui import ui
+
+from data import console_chats
+from data.console_chats import ConsoleChat
+from gateway.web import asking, timeline
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+from gateway.web.views.editor import Editor
+from gateway.web.views.turn import Turn
+
+PAGE = 20
+IDLE_SECONDS = 1.5
+EXAMPLES = ("example_fare", "example_watch", "example_memory")
+
+
+class Chat:
+    """With no conversation yet, the first question makes one, and `go` leads there."""
+
+    def __init__(
+        self, desk: Desk, editor: Editor, chat: ConsoleChat | None, go: Callable[[str], Awaitable[None]]
+    ) -> None:
+        self._desk, self._editor, self._chat, self._go = desk, editor, chat, go
+        self._turns: dict[str, Turn] = {}
+        self._stamp: object = None
+        self._most = PAGE
+        with widgets.box("scroller pinned"), widgets.box("sheet"):
+            self._earlier = widgets.button(desk, desk.say("earlier"), self._show_earlier, "bare centred")
+            self._earlier.set_visibility(False)
+            self._log = widgets.box("log").props("role=log")
+            if not chat:
+                self._welcome()
+        self._composer()
+
+    async def start(self) -> None:
+        if self._chat:
+            self._desk.every(IDLE_SECONDS, self._look)
+            self._desk.every(asking.LOOK_EVERY, self._follow)
+            await self._look()
+
+    def _welcome(self) -> None:
+        say = self._desk.say
+        with widgets.box("welcome"):
+            widgets.text(say("hello", name=self._desk.person.account.name), tag="h1")
+            widgets.text(say("hello_lead"), "muted", "p")
+            for example in map(say, EXAMPLES):
+                widgets.button(self._desk, example, partial(self._suggest, example), "example", "north_east")
+
+    def _composer(self) -> None:
+        desk, say = self._desk, self._desk.say
+        send = desk.handler(self._send)
+        with widgets.box("composer"):
+            self._input = ui.textarea(placeholder=say("ask_hint")).classes("grow")
+            widgets.labelled(self._input.props("borderless autogrow dense autofocus"), say("your_message"))
+            widgets.on_enter(desk, self._input, send)
+            self._stop = widgets.icon_button(desk, say("stop"), self._stop_all, "stop").set_visibility(False)
+            widgets.icon_button(desk, say("send"), send, "arrow_upward", "primary")
+
+    def _suggest(self, words: str) -> None:
+        self._input.value = words
+        self._input.run_method("focus")
+
+    async def _send(self) -> None:
+        """The words stay in the box unless they were taken."""
+        if not (words := (self._input.value or "").strip()):
+            return
+        if self._chat:
+            await self._submit(words)
+            self._input.value = ""
+        else:
+            chat = await self._desk.do(asking.begin, self._desk.person, words)
+            self._desk.wake()
+            await self._go(f"/chat/{chat.id}")
+
+    async def _press(self, action: str) -> None:
+        await self._submit("", action)
+
+    async def _submit(self, words: str, action: str | None = None) -> None:
+        assert self._chat
+        request = await self._desk.do(asking.submit, self._desk.person, self._chat, words, action)
+        self._desk.wake()
+        if request:
+            self._add([timeline.opened(request, self._desk.runtime.clock.now())])
+            ui.run_javascript("fareclaw.toLatest()")
+
+    async def _look(self) -> None:
+        """Another tab, the API or a reminder may have added something."""
+        assert self._chat
+        stamp = await self._desk.do(console_chats.stamp, self._chat)
+        if stamp != self._stamp:
+            self._stamp = stamp
+            entries = await self._desk.do(timeline.entries, self._chat, self._most + 1)
+            self._earlier.set_visibility(len(entries) > self._most)
+            self._add(entries[-self._most :])
+
+    def _add(self, entries: list[timeline.Entry]) -> None:
+        if self._log.is_deleted:
+            return
+        with self._log:
+            for entry in entries:
+                if entry.id not in self._turns:
+                    self._turns[entry.id] = Turn(self._desk, self._editor, entry, self._press)
+        self._stop.set_visibility(bool(self._open()))
+
+    async def _show_earlier(self) -> None:
+        self._most += PAGE
+        self._stamp, self._turns = None, {}
+        self._log.clear()
+        await self._look()
+
+    def _open(self) -> list[Turn]:
+        return [turn for turn in self._turns.values() if turn.is_open]
+
+    async def _follow(self) -> None:
+        for turn in self._open():
+            await turn.catch_up()
+            self._stop.set_visibility(bool(self._open()))
+
+    def _stop_all(self) -> None:
+        for turn in self._open():
+            turn.stop()

@@ -1,0 +1,86 @@
+"""One open page: whose it is, and how it reaches the rest of Fareclaw without blocking the event loop."""
+
+import asyncio
+import sqlite3
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Concatenate, ParamSpec, TypeVar
+
+from nicegui import ui
+
+from data import wording
+from data.db import explain
+from data.errors import FareclawError, Refusal
+from data.locales import say
+from data.runtime import Runtime
+from gateway.web.person import Person
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Action = Callable[[], object]  # plain or async
+
+
+class SignedOut(Exception):
+    """The session that opened this page has ended."""
+
+
+class Desk:
+    def __init__(self, runtime: Runtime, person: Person, wake: Callable[[], None]) -> None:
+        self.runtime, self.person, self.wake = runtime, person, wake
+        self.language, self.viewer, self.is_owner = person.language, person.viewer, person.caller.owner
+        self.client = ui.context.client
+
+    def say(self, name: str, /, **values: object) -> str:
+        return say(f"web.{name}", self.language, **values)
+
+    def moment(self, instant: datetime) -> str:
+        return wording.moment(self.runtime.clock.local(instant), self.language)
+
+    async def do(self, work: Callable[Concatenate[Runtime, P], T], *args: P.args, **options: P.kwargs) -> T:
+        """Call `work(runtime, …)` in a thread, if the person is still who they were."""
+
+        def checked() -> T:
+            if not self.person.is_current(self.runtime):
+                raise SignedOut
+            return work(self.runtime, *args, **options)
+
+        return await asyncio.to_thread(checked)
+
+    def tell(self, text: str, *, bad: bool = False) -> None:
+        with self.client:
+            ui.notify(
+                text, position="top", classes="toast bad" if bad else "toast", timeout=7000 if bad else 3500
+            )
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Whatever is refused or fails inside is said on the page."""
+        with self.client:  # the element that was pressed may be gone by the end
+            try:
+                yield
+            except SignedOut:
+                ui.navigate.reload()
+            except Refusal as refusal:
+                self.tell(refusal.text(self.language), bad=True)
+            except sqlite3.Error as error:
+                self.tell(explain(error, self.runtime.db_path), bad=True)
+            except (FareclawError, OSError) as error:
+                self.tell(self.runtime.redact(str(error)), bad=True)
+
+    def handler(self, action: Action) -> Callable[[], Awaitable[None]]:
+        """For an event. It runs once at a time, so a double click does one thing."""
+        busy = asyncio.Lock()
+
+        async def handle() -> None:
+            if not busy.locked():
+                async with busy:
+                    with self.reporting():
+                        if isinstance(outcome := action(), Awaitable):
+                            await outcome
+
+        return handle
+
+    def every(self, seconds: float, action: Action) -> ui.timer:
+        """For as long as the element being built stays on the page."""
+        return ui.timer(seconds, self.handler(action), immediate=False)

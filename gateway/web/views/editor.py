@@ -1,0 +1,203 @@
+"""The right-hand pane: one file in CodeMirror, with its preview and its earlier versions."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from nicegui import ui
+
+from data.errors import Refusal
+from data.runtime import Runtime
+from gateway.web import markup
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+from memory import access, files, workspace
+from memory.access import Viewer
+from memory.files import ChangedUnderneath, Draft
+from memory.versions import Version
+from skills import catalog
+
+LOOK_EVERY = 2
+THEME = "Quasar.Dark.isActive ? 'githubDark' : 'githubLight'"
+
+
+def _read(runtime: Runtime, viewer: Viewer, path: str) -> Draft:
+    workspace.prepare(runtime)
+    return files.read(runtime, viewer, path)
+
+
+def _skill_error(runtime: Runtime, path: str) -> str:
+    return next((skill.error or "" for skill in catalog.load(runtime) if skill.path == path), "")
+
+
+def _versions(runtime: Runtime, viewer: Viewer, path: str) -> list[tuple[Version, str]]:
+    return [(each, each.text[: widgets.LONGEST_SHOWN + 1]) for each in files.history(runtime, viewer, path)]
+
+
+class Editor:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._draft = Draft(access.MEMORY, "", "", editable=False)
+        self._lock = asyncio.Lock()  # a look at the disk must not cross a save
+        self.on_change: widgets.Builder | None = None  # the open view's, if it shows files
+        with widgets.labelled(widgets.box("editor", "aside"), desk.say("editor")) as self._frame:
+            self._bars()
+            self._banners()
+            self._code = ui.codemirror(language="Markdown", line_wrapping=True, indent="  ")
+            self._code.props[":theme"] = THEME
+            self._code.map_key("Mod-s", desk.handler(self._save)).on_value_change(self._show_state)
+            self._preview = ui.html().classes("prose preview").set_visibility(False)
+            desk.every(LOOK_EVERY, self._look)
+
+    def _bars(self) -> None:
+        desk, say = self._desk, self._desk.say
+        with widgets.box("bar"):
+            widgets.icon("description", "muted")
+            self._path = widgets.text("", "path grow")
+            self._state = widgets.chip("")
+            widgets.icon_button(desk, say("close_editor"), self.close, "close")
+        with widgets.box("bar tools"):
+            with widgets.box("tabs grow"):
+                self._source_tab = widgets.button(
+                    desk, say("source"), partial(self._set_preview, False), "bare"
+                )
+                self._preview_tab = widgets.button(
+                    desk, say("preview"), partial(self._set_preview, True), "bare"
+                )
+            self._source_tab.props("aria-pressed=true")
+            widgets.icon_button(desk, say("versions"), self._choose_version, "history")
+            self._save_button = widgets.button(desk, say("save"), self._save, "primary")
+
+    def _banners(self) -> None:
+        desk, say = self._desk, self._desk.say
+        with widgets.box("banner warn").props("role=alert").set_visibility(False) as self._conflict:
+            widgets.text(say("changed_underneath"))
+            with widgets.box("actions"):
+                widgets.button(desk, say("take_theirs"), lambda: self._load(self._draft.path))
+                widgets.button(desk, say("keep_mine"), partial(self._save, over_theirs=True))
+        self._error = widgets.text("", "banner bad").props("role=alert").set_visibility(False)
+
+    @property
+    def _is_unsaved(self) -> bool:
+        return bool(self._code.value != self._draft.text)
+
+    def reveal(self) -> None:
+        self._frame.classes("opened", remove="closed")
+
+    def close(self) -> None:
+        self._frame.classes("closed", remove="opened")
+
+    async def open(self, path: str) -> None:
+        """Because the person asked for it."""
+
+        async def switch() -> None:
+            await self._load(path)
+            self.reveal()
+
+        if not self._is_unsaved:
+            await switch()
+        elif path == self._draft.path:
+            self.reveal()
+        else:
+            say = self._desk.say
+            with widgets.dialog(self._desk, say("discard_title"), say("discard"), switch, danger=True):
+                widgets.text(say("discard_lead", path=self._draft.path))
+
+    async def follow(self, path: str) -> None:
+        """Because a run is using it. That never costs unsaved text, and never covers a phone's screen."""
+        with suppress(Refusal):
+            async with self._lock:
+                draft = await self._desk.do(_read, self._desk.viewer, path)
+                if not self._is_unsaved:
+                    await self._show(draft)
+
+    async def _load(self, path: str) -> None:
+        async with self._lock:
+            await self._show(await self._desk.do(_read, self._desk.viewer, path))
+
+    async def _show(self, draft: Draft) -> None:
+        self._code.set_enabled(draft.editable).set_value(draft.text)
+        await self._settle(draft)
+
+    async def _settle(self, draft: Draft) -> None:
+        """This is what the disk holds now."""
+        self._draft = draft
+        self._path.text = draft.path.removeprefix("workspace/")
+        self._conflict.set_visibility(False)
+        self._save_button.set_visibility(draft.editable)
+        self._show_state()
+        await self._set_preview(self._preview.visible)
+        self._error.text = await self._desk.do(_skill_error, draft.path)
+        self._error.set_visibility(bool(self._error.text))
+
+    def _show_state(self) -> None:
+        state = "unsaved" if self._is_unsaved else "saved" if self._draft.editable else "read_only"
+        self._state.set_text(self._desk.say(state)).classes(replace=f"chip {state}")
+
+    async def _set_preview(self, shown: bool) -> None:
+        if shown:
+            self._preview.content = await asyncio.to_thread(markup.file_to_html, self._code.value)
+        self._preview.set_visibility(shown)
+        self._code.set_visibility(not shown)
+        self._source_tab.props["aria-pressed"] = str(not shown).lower()
+        self._preview_tab.props["aria-pressed"] = str(shown).lower()
+
+    async def _save(self, *, over_theirs: bool = False) -> None:
+        do, viewer = self._desk.do, self._desk.viewer
+        async with self._lock:
+            base = await do(_read, viewer, self._draft.path) if over_theirs else self._draft
+            typed = self._code.value
+            try:
+                saved = await do(files.save, viewer, base.path, typed, base.revision)
+            except ChangedUnderneath:
+                self._conflict.set_visibility(True)
+                return
+            await (self._show if self._code.value == typed else self._settle)(saved)
+        await self._changed()
+
+    async def _look(self) -> None:
+        """The agent, or another editor, may have written to the file."""
+        async with self._lock:
+            try:
+                now = await self._desk.do(_read, self._desk.viewer, self._draft.path)
+            except (Refusal, OSError):  # saving will say why
+                return
+            if now.revision == self._draft.revision:
+                return
+            if self._is_unsaved:
+                self._conflict.set_visibility(True)
+                return
+            await self._show(now)
+        await self._changed()
+
+    async def _changed(self) -> None:
+        if self.on_change:
+            await self.on_change()
+
+    async def _choose_version(self) -> None:
+        desk, say = self._desk, self._desk.say
+        kept = await desk.do(_versions, desk.viewer, self._draft.path)
+        with ui.dialog() as window, widgets.box("dialog wide"):
+            with widgets.box("heading"):
+                widgets.text(say("versions"), "grow", "h2")
+                widgets.icon_button(desk, say("close"), window.close, "close")
+            if not kept:
+                widgets.empty("history", say("no_versions"))
+            for version, words in kept:
+                with widgets.fold(say("version", number=version.number, when=desk.moment(version.kept_at))):
+                    widgets.code(words)
+                    if self._draft.editable:
+                        widgets.button(
+                            desk, say("restore"), partial(self._restore, version, window), "", "restore"
+                        )
+        window.on("hide", window.delete, args=[]).open()
+
+    async def _restore(self, version: Version, window: ui.dialog) -> None:
+        if self._is_unsaved:
+            raise Refusal("web.save_first")
+        async with self._lock:
+            await self._show(
+                await self._desk.do(files.restore, self._desk.viewer, self._draft.path, version.number)
+            )
+        window.close()
+        await self._changed()

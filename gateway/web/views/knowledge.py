@@ -1,0 +1,81 @@
+"""Uploading the family's documents, and searching them as the agent does."""
+
+import time
+from functools import partial
+
+from nicegui import ui
+from nicegui.events import UploadEventArguments
+
+from data.runtime import Runtime
+from gateway.web.guard import UPLOAD_MEGABYTES
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+from gateway.web.views.editor import Editor
+from memory.knowledge import index, readers, search, uploads
+
+INDEX_SECONDS = 3
+
+
+def _refresh(runtime: Runtime) -> index.State:
+    return index.refresh(runtime, until=time.monotonic() + INDEX_SECONDS)
+
+
+class Knowledge:
+    def __init__(self, desk: Desk, editor: Editor) -> None:
+        self._desk, self._editor = desk, editor
+        self._results = widgets.Panel(self._draw)
+        with widgets.box("inline-form").move(target_index=0):
+            self._query = widgets.field(desk.say("search_documents"), hint=desk.say("search_hint")).classes(
+                "grow"
+            )
+            widgets.on_enter(desk, self._query, self._results.draw)
+            widgets.button(desk, desk.say("search"), self._results.draw, "tall", "search")
+            pick = widgets.button(desk, desk.say("upload"), lambda: None, "primary tall", "upload")
+        self._upload = ui.upload(
+            multiple=True,
+            auto_upload=True,
+            max_file_size=UPLOAD_MEGABYTES * 2**20,
+            on_upload=self._store,
+            on_rejected=lambda: desk.tell(self._kinds(), bad=True),
+        ).style("display: none")
+        self._upload.props["accept"] = ",".join(readers.SUFFIXES)
+        self._upload.on("finish", self._upload.reset, args=[])
+        # A browser opens its file chooser only from within the click itself.
+        pick.on("click", js_handler=f"() => runMethod({self._upload.id}, 'pickFiles', [])")
+
+    async def start(self) -> None:
+        await self._results.draw()
+
+    def _kinds(self) -> str:
+        return self._desk.say("upload_kinds", most=UPLOAD_MEGABYTES)
+
+    async def _store(self, event: UploadEventArguments) -> None:
+        desk = self._desk
+        with desk.reporting():
+            path = await desk.do(uploads.add, desk.viewer, event.file.name, await event.file.read())
+            desk.tell(desk.say("uploaded", path=path))
+            await self._results.draw()
+
+    async def _draw(self) -> None:
+        desk, state = self._desk, await self._desk.do(_refresh)
+        query = (self._query.value or "").strip()
+        hits = await desk.do(search.find, desk.viewer, query) if query else []
+        widgets.text(f"{desk.say('documents', count=f'{state.documents:,}')} {self._kinds()}", "muted small")
+        if state.waiting:
+            widgets.text(desk.say("still_indexing"), "banner warn")
+        for problem in list(state.problems.values())[:20]:
+            widgets.text(problem, "banner bad")
+        if not hits:
+            widgets.empty(
+                "folder_open",
+                desk.say("no_hits" if query else "try_search" if state.documents else "no_documents"),
+            )
+        for hit in hits:
+            with widgets.box("card hit"):
+                with widgets.box("heading"):
+                    widgets.text(hit.path, "mono strong grow")
+                    if not hit.path.lower().endswith(".pdf"):
+                        widgets.icon_button(
+                            desk, desk.say("open_file"), partial(self._editor.open, hit.path), "edit"
+                        )
+                widgets.text(hit.text, "lines")

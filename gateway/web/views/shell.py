@@ -1,0 +1,113 @@
+"""The three panes. Only the middle one changes with the address, so the editor keeps its text."""
+
+import asyncio
+import re
+from collections.abc import Callable
+
+from fastapi import Request
+from nicegui import ui
+from nicegui.events import GenericEventArguments
+
+from data import console_chats
+from data.errors import Refusal
+from data.runtime import Runtime
+from gateway.web.views import account, memory, runs, skills, widgets
+from gateway.web.views.chat import Chat
+from gateway.web.views.desk import Desk
+from gateway.web.views.editor import Editor
+from gateway.web.views.sidebar import VIEWS, Sidebar
+from gateway.web.views.trips import Trips
+from memory import access
+
+ADDRESS = re.compile(rf"/(?P<view>{'|'.join(VIEWS)}|account)(?:/(?P<number>\d{{1,18}}))?")
+PATHS = ("/", *(f"/{view}" for view in VIEWS), "/account", "/chat/{number}", "/runs/{number}")
+BUILD_SECONDS = 30
+DARK = {"auto": None, "light": False, "dark": True}
+HEAD = """
+<link rel="stylesheet" href="/static/base.css">
+<link rel="stylesheet" href="/static/console.css">
+<script src="/static/console.js" defer></script>
+"""
+
+
+def add_pages(runtime: Runtime, wake: Callable[[], None]) -> None:
+    async def console(request: Request) -> None:
+        desk = Desk(runtime, request.state.person, wake)
+        # A page of its own for this person, so that even its first paint is in their language and theme.
+        desk.client.page = ui.page(
+            request.url.path,
+            dark=DARK[desk.person.account.theme],
+            language="zh-CN" if desk.language == "zh" else "en-US",
+        )
+        ui.add_head_html(HEAD)
+        with desk.reporting():
+            await Shell(desk).start(request.url.path)
+
+    for path in PATHS:
+        ui.page(path, response_timeout=BUILD_SECONDS)(console)
+
+
+class Shell:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._moving = desk, asyncio.Lock()
+        with widgets.box("shell"):
+            self._sidebar = Sidebar(desk, self.go)
+            with widgets.box("middle", "main"):
+                with widgets.box("bar top"):
+                    widgets.icon_button(desk, desk.say("menu"), self._sidebar.open, "menu", "on-phone")
+                    self._title = widgets.text("", "title grow")
+                    widgets.icon_button(desk, desk.say("show_editor"), self._show_editor, "vertical_split")
+                self._view = widgets.box("view")
+            self._editor = Editor(desk)
+        ui.on("moved", self._went_back)
+
+    async def start(self, path: str) -> None:
+        await self._editor.follow(access.MEMORY)
+        await self._show(path)
+
+    async def go(self, path: str) -> None:
+        with self._desk.client:
+            ui.navigate.history.push(path)
+        await self._show(path)
+
+    def _show_editor(self) -> None:
+        self._editor.reveal()
+
+    async def _went_back(self, event: GenericEventArguments) -> None:
+        with self._desk.reporting():
+            await self._show(str(event.args))
+
+    async def _show(self, path: str) -> None:
+        address = ADDRESS.fullmatch(path) or {"view": "chat", "number": ""}
+        view, number = address["view"], int(address["number"] or 0)
+        async with self._moving:
+            await self._sidebar.show(f"/{view}/{number}" if number else f"/{view}")
+            self._editor.on_change = None
+            self._title.text = self._desk.say(view)
+            with self._view.clear():
+                ui.page_title(f"{self._title.text} · Fareclaw")
+                try:
+                    await self._build(view, number)
+                except Refusal as refusal:
+                    widgets.empty("search_off", refusal.text(self._desk.language))
+
+    async def _build(self, view: str, number: int) -> None:
+        desk, editor = self._desk, self._editor
+        match view:
+            case "chat":
+                chat = (
+                    await desk.do(console_chats.require, desk.person.account.id, number) if number else None
+                )
+                await Chat(desk, editor, chat, self.go).start()
+            case "trips":
+                await Trips(desk, editor).start()
+            case "memory":
+                await memory.show(desk, editor)
+            case "skills":
+                await skills.show(desk, editor)
+            case "runs" if number:
+                await runs.show_one(desk, editor, number, self.go)
+            case "runs":
+                await runs.show(desk, self.go)
+            case "account":
+                await account.show(desk)

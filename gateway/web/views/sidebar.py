@@ -1,0 +1,90 @@
+"""The left-hand pane: the views, and the person's conversations."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nicegui import ui
+
+from data import console_chats
+from data.console_chats import ConsoleChat
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+
+VIEWS = {
+    "chat": "forum",
+    "trips": "flight_takeoff",
+    "memory": "book",
+    "skills": "extension",
+    "runs": "timeline",
+}
+
+
+class Sidebar:
+    def __init__(self, desk: Desk, go: Callable[[str], Awaitable[None]]) -> None:
+        self._desk, self._go, self._path = desk, go, ""
+        with widgets.labelled(widgets.box("sidebar", "nav"), desk.say("menu")) as self._frame:
+            with widgets.box("brand"):
+                widgets.box(tag="img").props('src=/static/icon.svg alt=""')
+                widgets.text("Fareclaw", "grow")
+                widgets.icon_button(desk, desk.say("close"), self.close, "close", "on-phone")
+            self._views = {
+                name: self._link(desk.say(name), f"/{name}", symbol) for name, symbol in VIEWS.items()
+            }
+            with widgets.box("section"):
+                widgets.text(desk.say("conversations"), "caption grow")
+                widgets.icon_button(desk, desk.say("new_conversation"), partial(go, "/chat"), "add")
+            self._list = widgets.Panel(self._conversations, "conversations")
+            self._views["account"] = self._link(desk.person.account.name, "/account", "account_circle")
+        widgets.box("scrim").on("click", self.close, args=[])
+
+    def open(self) -> None:
+        self._frame.classes("opened")
+
+    def close(self) -> None:
+        self._frame.classes(remove="opened")
+
+    async def show(self, path: str) -> None:
+        self._path = path
+        for name, link in self._views.items():
+            link.props["aria-current"] = "page" if path.split("/")[1] == name else "false"
+        self.close()
+        await self._list.draw()
+
+    def _link(self, label: str, path: str, symbol: str = "") -> ui.element:
+        return widgets.button(self._desk, label, partial(self._go, path), "bare link", symbol)
+
+    async def _conversations(self) -> None:
+        desk = self._desk
+        listed = [
+            each
+            for each in await desk.do(console_chats.of, desk.person.account.id)
+            if each.purpose != "trips"
+        ]
+        if not listed:
+            widgets.text(desk.say("no_conversations"), "muted small hint")
+        for chat in listed:
+            path = f"/chat/{chat.id}"
+            with widgets.box("conversation current" if path == self._path else "conversation"):
+                self._link(chat.title, path)
+                widgets.icon_button(desk, desk.say("rename"), partial(self._rename, chat), "edit")
+                widgets.icon_button(desk, desk.say("delete"), partial(self._delete, chat), "delete")
+
+    def _rename(self, chat: ConsoleChat) -> None:
+        async def rename() -> None:
+            await self._desk.do(console_chats.rename, chat, title.value or chat.title)
+            await self._list.draw()
+
+        say = self._desk.say
+        with widgets.dialog(self._desk, say("rename"), say("save"), rename):
+            title = widgets.field(say("title"), chat.title).props(
+                f"autofocus maxlength={console_chats.LONGEST_TITLE}"
+            )
+
+    def _delete(self, chat: ConsoleChat) -> None:
+        async def delete() -> None:
+            await self._desk.do(console_chats.delete, chat)
+            await (self._go("/chat") if self._path == f"/chat/{chat.id}" else self._list.draw())
+
+        say = self._desk.say
+        with widgets.dialog(self._desk, say("delete_title"), say("delete"), delete, danger=True):
+            widgets.text(say("delete_lead", title=chat.title))

@@ -1,0 +1,136 @@
+"""A run's steps, drawn as they arrive: thinking, and each tool's arguments, result and time."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from data.runs import Step
+from gateway.web import markup
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+from memory import access
+from memory.access import Viewer
+
+GIST = 120
+
+
+def file_used(viewer: Viewer, step: Step) -> str | None:
+    """The skill or memory file that a step read or wrote."""
+    if step.kind != "result" or step.data.get("is_error") or step.data.get("asks"):
+        return None
+    match step.data["name"], step.data["arguments"]:
+        case "read_file", {"path": str(path)} if path.lower().endswith(".md"):
+            return None if path.startswith("knowledge") else path
+        case "write_skill", {"name": str(name)}:
+            return f"skills/{name}/SKILL.md"
+        case "remember", {"scope": "me"}:
+            return viewer.note
+        case "remember", _:
+            return access.MEMORY
+    return None
+
+
+def _pretty(content: str) -> str:
+    try:
+        return json.dumps(json.loads(content), ensure_ascii=False, indent=2)
+    except (ValueError, RecursionError):
+        return content
+
+
+def _gist(arguments: object) -> str:
+    values = arguments.values() if isinstance(arguments, dict) else [arguments]
+    return " · ".join(map(str, values))[:GIST]
+
+
+@dataclass(frozen=True)
+class Call:
+    mark: ui.icon
+    time: ui.label
+    inside: ui.element
+
+
+class Steps:
+    def __init__(self, desk: Desk, open_file: Callable[[str], object]) -> None:
+        self._desk, self._open_file = desk, open_file
+        self._frame = widgets.box("steps")
+        self._calls: dict[str, Call] = {}
+        self._thinking: ui.label | None = None
+        self._draft: ui.html | None = None
+        self._written = ""
+
+    def add(self, step: Step) -> None:
+        with self._frame:
+            match step.kind:
+                case "thinking":
+                    self._think(self._thought() + step.data["text"])
+                case "text":
+                    self._write(self._written + step.data["text"])
+                case "turn":
+                    self._turn(step.data["content"])
+                case "result":
+                    self._result(step)
+                case "note":
+                    self._write("")
+                    widgets.text(step.data["text"], "banner warn small")
+
+    def end(self) -> None:
+        """The reply takes the place of the last words, which code may have changed."""
+        self._write("")
+        for call in self._calls.values():
+            call.mark.set_name("o_remove").classes(remove="spin")
+
+    def _thought(self) -> str:
+        return self._thinking.text if self._thinking else ""
+
+    def _think(self, thought: str) -> None:
+        if thought and not self._thinking:
+            with widgets.fold(self._desk.say("thinking"), "step thought", "psychology"):
+                self._thinking = widgets.text("", "lines muted")
+        if self._thinking:
+            self._thinking.text = thought
+
+    def _write(self, words: str) -> None:
+        self._written = words
+        if self._draft and not words:
+            self._draft.delete()
+            self._draft = None
+        elif words:
+            self._draft = self._draft or widgets.markdown("")
+            self._draft.content = markup.to_html(words)
+
+    def _turn(self, blocks: list[dict[str, Any]]) -> None:
+        """The stored turn is the whole of what came in pieces."""
+        self._think("\n\n".join(block["thinking"] for block in blocks if block["type"] == "thinking"))
+        self._thinking = None
+        self._write("".join(block["text"] for block in blocks if block["type"] == "text").strip())
+        if uses := [block for block in blocks if block["type"] == "tool_use"]:
+            self._draft, self._written = None, ""  # words before a call stay where they are
+            self._calls |= {use["id"]: self._call(use["name"], use["input"]) for use in uses}
+
+    def _call(self, name: str, arguments: object) -> Call:
+        with widgets.fold(name, "step") as heading:
+            with heading:
+                mark = widgets.icon("autorenew", "mark spin").move(target_index=0)
+                widgets.text(_gist(arguments), "gist", "span")
+                time = widgets.text("", "time", "span")
+            widgets.text(self._desk.say("arguments"), "caption")
+            widgets.code(json.dumps(arguments, ensure_ascii=False, indent=2))
+            return Call(mark, time, widgets.box("contents"))
+
+    def _result(self, step: Step) -> None:
+        data, say = step.data, self._desk.say
+        call = self._calls.pop(data["call_id"], None) or self._call(data["name"], data["arguments"])
+        symbol, tone = ("o_error_outline", "bad") if data.get("is_error") else ("o_check", "good")
+        call.mark.set_name(symbol).classes(tone, remove="spin")
+        call.time.text = say("seconds", seconds=f"{step.seconds:.2f}")
+        with call.inside:
+            widgets.text(say("failed" if data.get("is_error") else "result"), "caption")
+            widgets.code(_pretty(data["content"]))
+            if path := file_used(self._desk.viewer, step):
+                widgets.button(
+                    self._desk, say("open_file"), partial(self._open_file, path), "", "description"
+                )

@@ -1,0 +1,186 @@
+"""The watches. Each change is a queued request, the same as a button in Telegram."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import partial
+
+from data import console_chats, wording
+from data.errors import Refusal
+from data.locales import say
+from data.request import Request
+from data.runtime import Runtime
+from data.watches import Watch
+from gateway.web import asking, price_history, timeline
+from gateway.web.person import Person, visible_watches
+from gateway.web.price_history import History
+from gateway.web.views import price_chart, widgets
+from gateway.web.views.desk import Desk
+from gateway.web.views.editor import Editor
+from gateway.web.views.turn import Turn
+from skills.flights import amounts, describe, watching
+
+WATCH_TEXT = "watch-text"
+LOOK_EVERY = 5
+TONES = {"buy": "good", "wait": "warn", "unsure": ""}
+
+
+@dataclass(frozen=True)
+class Card:
+    watch: Watch
+    history: History
+
+
+def _cards(runtime: Runtime, person: Person) -> list[Card]:
+    found = sorted(
+        visible_watches(runtime, person), key=lambda each: (not each.is_open, each.trip.depart_from)
+    )
+    return [Card(watch, price_history.of(runtime, watch)) for watch in found]
+
+
+def _submit(runtime: Runtime, person: Person, words: str, action: str | None) -> Request | None:
+    return asking.submit(
+        runtime, person, console_chats.standing(runtime, person.account.id, "trips"), words, action
+    )
+
+
+def _amount(typed: str) -> str:
+    found = amounts.numbers(typed[:40])
+    if len(found) != 1 or "-" in typed:
+        raise Refusal("watches.bad_amount")
+    return f"{watching.checked_amount(found.pop()):f}"
+
+
+class Trips:
+    def __init__(self, desk: Desk, editor: Editor) -> None:
+        self._desk, self._editor = desk, editor
+        self._cards: list[Card] | None = None
+        self._is_asking = False  # a button's question waits for the next words typed
+        with widgets.page(desk.say("trips"), desk.say("trips_lead")):
+            add = desk.handler(self._add)
+            with widgets.box("inline-form"):
+                self._words = widgets.field(desk.say("trip_words"), hint=desk.say("trip_hint")).classes(
+                    "grow"
+                )
+                widgets.on_enter(desk, self._words, add)
+                widgets.button(desk, desk.say("watch"), add, "primary tall", "add")
+            self._answer = widgets.box("answer").props("role=status")
+            self._list = widgets.Panel(self._draw)
+
+    async def start(self) -> None:
+        self._desk.every(LOOK_EVERY, self._look)
+        await self._look()
+
+    async def _look(self) -> None:
+        cards = await self._desk.do(_cards, self._desk.person)
+        if cards != self._cards:
+            self._cards = cards
+            await self._list.draw()
+
+    async def _add(self) -> None:
+        if not (words := (self._words.value or "").strip()):
+            raise Refusal("web.trip_needed")
+        request = await self._desk.do(
+            _submit, self._desk.person, words, None if self._is_asking else WATCH_TEXT
+        )
+        self._words.value, self._is_asking = "", False
+        await self._follow(request)
+
+    async def _press(self, action: str) -> None:
+        turn = await self._follow(await self._desk.do(_submit, self._desk.person, "", action))
+        self._is_asking = bool(turn and any(message.wants_reply for message in turn.messages))
+
+    async def _follow(self, request: Request | None) -> Turn | None:
+        self._desk.wake()
+        if not request or self._answer.is_deleted:
+            return None
+        with self._answer.clear():
+            entry = timeline.opened(request, self._desk.runtime.clock.now())
+            turn = Turn(self._desk, self._editor, entry, self._press)
+        while turn.is_open and turn.is_shown:
+            await asyncio.sleep(asking.LOOK_EVERY)
+            await turn.catch_up()
+        await self._look()
+        return turn
+
+    async def _draw(self) -> None:
+        if not self._cards:
+            widgets.empty("flight_takeoff", self._desk.say("no_trips"))
+        for card in self._cards or ():
+            with widgets.box("card trip" if card.watch.is_open else "card trip over", "article"):
+                self._heading(card.watch)
+                self._figures(card)
+                if card.history.prices and card.watch.is_open:
+                    price_chart.show(self._desk, card.history)
+                self._actions(card)
+
+    def _heading(self, watch: Watch) -> None:
+        language, trip = self._desk.language, watch.trip
+        with widgets.box("heading"):
+            with widgets.box("grow"):
+                widgets.text(describe.route(trip, language), tag="h2")
+                details = (
+                    describe.dates(trip, language),
+                    describe.party(trip, language),
+                    say(f"fares.{trip.cabin}", language) if trip.cabin != "economy" else "",
+                    say("fares.nonstop_only", language) if trip.nonstop else "",
+                    describe.limit_list(trip.limits, language),
+                )
+                widgets.text(" · ".join(filter(None, details)), "muted small")
+            if watch.state != "active":
+                widgets.chip(self._desk.say(f"state_{watch.state}"), "large")
+            elif watch.told:
+                widgets.chip(
+                    say(f"fares.{watch.told.verdict}", language), f"large {TONES[watch.told.verdict]}"
+                )
+
+    def _figures(self, card: Card) -> None:
+        desk, watch, history = self._desk, card.watch, card.history
+        money = partial(wording.money, currency=history.currency, language=desk.language)
+        decide_by = watch.told and watch.is_open and watch.told.decide_by
+        figures = {
+            "latest_price": money(history.fare.price) if history.fare else desk.say("no_price"),
+            "paid": watch.paid and money(watch.paid),
+            "target": watch.is_open and history.target and money(history.target),
+            "lowest_price": history.prices and money(min(history.prices.values())),
+            "decide_by": decide_by and wording.day(decide_by, desk.language),
+        }
+        with widgets.box("figures"):
+            for name, figure in figures.items():
+                if figure:
+                    with widgets.box():
+                        widgets.text(desk.say(name), "muted small")
+                        widgets.text(str(figure), "figure")
+        notes = (
+            history.fare and describe.checked(desk.runtime, history.fare, desk.language),
+            watch.state == "active" and desk.say("next_check", when=desk.moment(watch.next_run)),
+            watch.is_open and watch.buyer and say("watches.buyer", desk.language, name=watch.buyer),
+        )
+        widgets.text(" · ".join(note for note in notes if note), "muted small")
+
+    def _actions(self, card: Card) -> None:
+        desk, watch = self._desk, card.watch
+
+        def change(name: str, symbol: str) -> None:
+            widgets.button(desk, desk.say(name), partial(self._press, f"{name}:{watch.id}"), "", symbol)
+
+        with widgets.box("actions"):
+            if watch.is_open:
+                widgets.button(desk, desk.say("set_target"), partial(self._ask_target, watch), "", "flag")
+                change(*(("pause", "pause") if watch.state == "active" else ("resume", "play_arrow")))
+                change("bought", "check")
+            elif watch.state == "bought":
+                change("undo", "undo")
+            if watch.is_open and card.history.fare:
+                widgets.outside_link(desk.say("book"), card.history.fare.url)
+
+    def _ask_target(self, watch: Watch) -> None:
+        async def set_target() -> None:
+            await self._press(f"target:{watch.id}:{_amount(typed.value or '')}")
+
+        desk = self._desk
+        place = describe.destination(watch.trip, desk.language)
+        with widgets.dialog(desk, desk.say("set_target"), desk.say("save"), set_target):
+            widgets.text(say("watches.ask_target", desk.language, place=place, currency=watch.currency))
+            typed = widgets.field(desk.say("target"), f"{watch.target or ''}").props(
+                "autofocus inputmode=decimal"
+            )

@@ -1,0 +1,96 @@
+"""One question with its steps and its answer, finished or still running."""
+
+import base64
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from data import runs
+from data.locales import catalogue, say
+from data.message import Message
+from gateway.web import asking
+from gateway.web.timeline import Entry
+from gateway.web.views import widgets
+from gateway.web.views.desk import Desk
+from gateway.web.views.editor import Editor
+from gateway.web.views.steps import Steps, file_used
+
+Press = Callable[[str], Awaitable[None]]
+
+
+def show_message(desk: Desk, message: Message, press: Press | None) -> None:
+    """With no `press`, it is shown for the record and its actions are left out."""
+    with widgets.box("message card" if message.image else "message"):
+        if message.markdown:
+            widgets.markdown(message.text)
+        else:
+            widgets.text(message.text, "lines")
+        if message.image:
+            source = f"data:image/png;base64,{base64.b64encode(message.image).decode()}"
+            widgets.box("picture", "img").props.update(src=source, alt=desk.say("price_chart"))
+        if message.footer:
+            widgets.text(message.footer, "lines muted small")
+        with widgets.box("actions"):
+            for button in (button for row in message.buttons for button in row):
+                if button.url:
+                    widgets.outside_link(button.label, button.url)
+                elif button.action and press:
+                    widgets.button(desk, button.label, partial(press, button.action))
+
+
+def pressed_label(desk: Desk, action: str) -> str:
+    name = action.partition(":")[0]
+    topics = [topic for topic in ("agent", "fares") if name in catalogue(topic)]
+    return desk.say("pressed", button=say(f"{topics[0]}.{name}", desk.language) if topics else name)
+
+
+class Turn:
+    def __init__(self, desk: Desk, editor: Editor, entry: Entry, press: Press | None) -> None:
+        self._desk, self._editor, self._press = desk, editor, press
+        self._key, self._seen, self._is_stopping = entry.id, 0, False
+        self.is_open = entry.is_open
+        self.messages: tuple[Message, ...] = ()
+        with widgets.box("turn", "article") as self._frame:
+            if entry.asked:
+                widgets.text(entry.asked, "asked lines")
+            elif entry.pressed:
+                widgets.text(pressed_label(desk, entry.pressed), "pressed")
+            self._steps = Steps(desk, editor.open)
+            self._status = widgets.text(desk.say("queued"), "working")
+        for step in entry.steps:
+            self._steps.add(step)
+        if not entry.is_open:
+            self._end(entry.messages)
+
+    @property
+    def is_shown(self) -> bool:
+        return not self._frame.is_deleted
+
+    def stop(self) -> None:
+        """A request that still waits its turn is stopped as soon as it has a run."""
+        self._is_stopping = True
+        self._status.text = self._desk.say("stopping")
+
+    async def catch_up(self) -> None:
+        progress = await self._desk.do(asking.progress, self._key, self._seen)
+        if not self.is_shown:
+            return
+        for step in progress.steps:
+            self._steps.add(step)
+            self._seen = step.id
+        if progress.is_over:
+            reply = progress.run and progress.run.reply
+            self._end(reply.messages if reply else (Message(text=self._desk.say("no_answer")),))
+        elif progress.run and self._is_stopping:
+            await self._desk.do(runs.ask_to_stop, progress.run.id)
+        elif progress.run:
+            self._status.text = self._desk.say("working")
+        for path in filter(None, (file_used(self._desk.viewer, step) for step in progress.steps)):
+            await self._editor.follow(path)
+
+    def _end(self, messages: tuple[Message, ...]) -> None:
+        self.is_open, self.messages = False, messages
+        self._steps.end()
+        self._status.delete()
+        with self._frame:
+            for message in messages:
+                show_message(self._desk, message, self._press)

@@ -1,0 +1,168 @@
+"""The console's small parts. Whatever text they are given stays text."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from nicegui import ui
+
+from gateway.web import markup
+from gateway.web.views.desk import Action, Desk
+
+Builder = Callable[[], Awaitable[None]]
+LONGEST_SHOWN = 20_000
+# Enter also confirms a word that is being typed in pinyin, and that must not submit.
+ON_ENTER = "e => { if (!e.shiftKey && !e.isComposing && e.keyCode !== 229) { e.preventDefault(); emit(); } }"
+
+
+def box(classes: str = "", tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def text(words: str, classes: str = "", tag: str = "div") -> ui.label:
+    label = ui.label(words).classes(classes)
+    label.tag = tag
+    return label
+
+
+def code(words: str) -> ui.label:
+    return text(words if len(words) <= LONGEST_SHOWN else f"{words[:LONGEST_SHOWN]}…", "code", "pre")
+
+
+def markdown(source: str, classes: str = "") -> ui.html:
+    return ui.html(markup.to_html(source)).classes(f"prose {classes}")
+
+
+def chip(words: str, tone: str = "") -> ui.label:
+    return text(words, f"chip {tone}", "span")
+
+
+def icon(name: str, classes: str = "") -> ui.icon:
+    return ui.icon(f"o_{name}").classes(classes)
+
+
+def labelled(element: ui.element, label: str) -> ui.element:
+    element.props["aria-label"] = label  # never through `props("…")`, which parses its text
+    return element
+
+
+def pressable(desk: Desk, action: Action, classes: str) -> ui.element:
+    return box(classes, "button").props("type=button").on("click", desk.handler(action), args=[])
+
+
+def button(desk: Desk, label: str, action: Action, classes: str = "", symbol: str = "") -> ui.element:
+    with pressable(desk, action, f"button {classes}") as element:
+        if symbol:
+            icon(symbol)
+        text(label, tag="span")
+    return element
+
+
+def icon_button(desk: Desk, label: str, action: Action, symbol: str, classes: str = "") -> ui.element:
+    with labelled(pressable(desk, action, f"button bare square {classes}"), label) as element:
+        icon(symbol)
+    element.props["title"] = label
+    return element
+
+
+def outside_link(label: str, url: str) -> None:
+    if markup.is_link(url):
+        with box("button", "a").props('target=_blank rel="noopener noreferrer"') as link:
+            text(label, tag="span")
+            icon("open_in_new")
+        link.props["href"] = url
+
+
+def field(label: str, value: str = "", *, hint: str = "", password: bool = False) -> ui.input:
+    return ui.input(label, value=value, placeholder=hint or None, password=password).props(
+        "outlined stack-label"
+    )
+
+
+def on_enter(desk: Desk, element: ui.element, action: Action) -> None:
+    element.on("keydown.enter", desk.handler(action), js_handler=ON_ENTER)
+
+
+def meter(used: int, most: int) -> None:
+    with box("meter full" if used >= most else "meter").props("aria-hidden=true"):
+        box().style(f"width: {min(100, 100 * used / max(most, 1)):.1f}%")
+
+
+def empty(symbol: str, words: str) -> None:
+    with box("empty"):
+        icon(symbol)
+        text(words, tag="p")
+
+
+@contextmanager
+def fold(title: str, classes: str = "", symbol: str = "") -> Iterator[ui.element]:
+    """Closed at first. Yields its heading, for whatever else belongs there."""
+    with box(f"fold {classes}", "details"):
+        with box(tag="summary") as heading:
+            if symbol:
+                icon(symbol)
+            text(title, "name", "span")
+        with box("inside"):
+            yield heading
+
+
+@contextmanager
+def page(title: str, lead: str = "") -> Iterator[ui.element]:
+    """A view that scrolls. Yields its heading's row, for a button."""
+    with box("scroller"), box("sheet"):
+        with box("heading") as heading, box("grow"):
+            text(title, tag="h1")
+            text(lead, "muted", "p")
+        yield heading
+
+
+class Panel:
+    """A part of a view that loads its own data, and can be drawn again."""
+
+    def __init__(self, build: Builder, classes: str = "stack") -> None:
+        self.build, self._frame = build, box(classes)
+
+    async def draw(self) -> None:
+        if self._frame.is_deleted:
+            return
+        with self._frame, box("contents").set_visibility(False) as fresh:
+            await self.build()
+        if not fresh.is_deleted:  # the old drawing goes only now, so nothing flickers
+            for old in [child for child in self._frame if child.id < fresh.id]:
+                old.delete()
+            fresh.set_visibility(True)
+
+
+async def tabs(desk: Desk, builders: dict[str, Builder]) -> Panel:
+    """Each key names a tab in the catalogue."""
+
+    async def choose(chosen: str) -> None:
+        for name, tab in row.items():
+            tab.props["aria-pressed"] = str(name == chosen).lower()
+        panel.build = builders[chosen]
+        await panel.draw()
+
+    with box("tabs"):
+        row = {name: button(desk, desk.say(name), partial(choose, name), "bare") for name in builders}
+    panel = Panel(next(iter(builders.values())))
+    await choose(next(iter(builders)))
+    return panel
+
+
+@contextmanager
+def dialog(desk: Desk, title: str, verb: str, action: Builder, *, danger: bool = False) -> Iterator[None]:
+    """Build its fields inside. It stays open, with what was typed, if `action` is refused."""
+
+    async def confirm() -> None:
+        await action()
+        window.close()
+
+    confirmed = desk.handler(confirm)
+    with desk.client, ui.dialog() as window, labelled(box("dialog", "form"), title) as form:
+        text(title, tag="h2")
+        yield
+        with box("actions end"):
+            button(desk, desk.say("cancel"), window.close, "bare")
+            text(verb, f"button {'danger' if danger else 'primary'}", "button").props("type=submit")
+    form.on("submit.prevent", confirmed, args=[])
+    window.on("hide", window.delete, args=[]).open()
