@@ -4,7 +4,6 @@ It holds no clock and nothing else about the caller, so that it is the same from
 """
 
 from contextlib import suppress
-from dataclasses import replace
 
 from data import textfile
 from data.request import Request
@@ -44,15 +43,24 @@ def _skills(runtime: Runtime) -> Section:
     skills = sorted(catalog.load(runtime), key=lambda skill: (bool(skill.error), not skill.shipped))
     whole = "\n".join(_line(skill, skill.description) for skill in skills)
     _write_snapshot(runtime, f"{GENERATED}\n{whole}\n")
-    if not (fitted := workspace.fit(access.SNAPSHOT, whole)).cut:
-        return fitted
+    if _fits(whole):
+        return Section(access.SNAPSHOT, whole)
+    text = workspace.fit(access.SNAPSHOT, _squeezed(skills)).text
+    shown = set(text.splitlines())
+    return Section(access.SNAPSHOT, text, "\n".join(line for line in whole.splitlines() if line not in shown))
+
+
+def _fits(listing: str) -> bool:
+    return tokens.count(listing) <= workspace.BUDGETS[access.SNAPSHOT]
+
+
+def _squeezed(skills: list[Skill]) -> str:
+    """Shorter descriptions first, since a skill that is left out is seldom found."""
     for most in DESCRIPTION_TOKENS:
         lines = [_line(skill, _shortened(skill.description, most)) for skill in skills]
-        fitted = workspace.fit(access.SNAPSHOT, "\n".join([*lines, workspace.CUT_MARK]))
-        if not fitted.cut:
+        if _fits(listing := "\n".join([*lines, workspace.CUT_MARK])):
             break
-    shown = set(fitted.text.splitlines())
-    return replace(fitted, cut="\n".join(line for line in whole.splitlines() if line not in shown))
+    return listing
 
 
 def _line(skill: Skill, description: str) -> str:

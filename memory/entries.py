@@ -13,10 +13,11 @@ from memory.access import Viewer
 LONGEST_ENTRY = 300
 MOST_CHARACTERS = 100_000
 MOST_CHOICES = 5
+SPACE = r"[^\S\n]"
+BULLET = rf"(?:[-*+•]|\d+[.)]){SPACE}+"
 # A line of words, with or without a bullet, and the indented lines that continue it.
 ENTRY = re.compile(
-    r"^[ \t]*+(?:[-*+•][ \t]+|\d+[.)][ \t]+)?+(?!#|<!--)(?P<words>\S.*(?:\n[ \t]++(?![-*+•] )\S.*)*)\n?",
-    re.MULTILINE,
+    rf"^{SPACE}*+(?:{BULLET})?+(?!#|<!--)(?P<words>\S.*(?:\n[ \t]++(?!{BULLET})\S.*)*)\n?", re.MULTILINE
 )
 
 

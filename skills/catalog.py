@@ -21,7 +21,7 @@ DEEPEST = 5
 MOST_KILOBYTES = 256
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1024
-NOT_SKILLS = {"node_modules", "__pycache__", "venv"}
+NOT_SKILLS = {"node_modules", "__pycache__", "__MACOSX", "venv"}
 RESOURCES = {"scripts", "references", "assets", "templates", "examples"}
 
 
@@ -132,14 +132,15 @@ def _shipped(_: Runtime) -> list[Skill]:
 def _skill_files(folder: str, path: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-        inner = [entry for entry in entries if os.path.isdir(entry) and entry.name[0] != "."]  # noqa: PTH112
-    except OSError:
+    except OSError:  # not a folder after all, or not ours to read
         return
     own = next((entry for entry in entries if entry.name.casefold() == "skill.md"), None)
     if own:
         yield f"{path}/{own.name}", own
-    for entry in inner if path.count("/") < DEEPEST else ():
-        if entry.name not in NOT_SKILLS and not (own and entry.name in RESOURCES):
+    skipped = NOT_SKILLS | RESOURCES if own else NOT_SKILLS
+    for entry in entries if path.count("/") < DEEPEST else ():
+        may_be_folder = entry.is_symlink() or entry.is_dir()
+        if may_be_folder and entry.name not in skipped and not entry.name.startswith("."):
             yield from _skill_files(entry.path, f"{path}/{entry.name}")
 
 

@@ -36,7 +36,7 @@ def _value(name: str, raw: str) -> Any:
     value = parse(f"field: {raw}")
     if isinstance(value, dict) and (not prose or isinstance(value["field"], str)):
         return value["field"]
-    return " ".join(raw.split()).strip("'\"|> ")
+    return re.sub(r"^(['\"])(.*)\1$|^[|>][+-]? ", r"\2", " ".join(raw.split()))
 
 
 def parse(source: str) -> Any:

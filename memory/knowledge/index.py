@@ -2,7 +2,6 @@
 
 import math
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,20 +32,12 @@ def refresh(runtime: Runtime, *, until: float = math.inf, rebuild: bool = False)
     """Index what is new or changed, starting no file after `until` on `time.monotonic()`."""
     patience = -1 if until == math.inf else max(0, until - time.monotonic())
     with suppress(Timeout), runtime.locks.named("knowledge").acquire(timeout=patience):
-        try:
-            if not rebuild and _is_current(runtime):
-                return _update(runtime, until)
-        except sqlite3.DatabaseError as error:
-            if not store.is_damage(error):
-                raise
-        store.discard(runtime)
+        if rebuild:
+            store.discard(runtime)
+        with suppress(store.Damaged):
+            return _update(runtime, until)
         return _update(runtime, until)
     return State(waiting=True)  # another process is at it
-
-
-def _is_current(runtime: Runtime) -> bool:
-    with store.opened(runtime) as db:
-        return bool(db.value("PRAGMA user_version") == store.VERSION)
 
 
 def _update(runtime: Runtime, until: float) -> State:
@@ -93,6 +84,8 @@ def _text(runtime: Runtime, path: str, private: bool) -> str:
     place = access.locate(runtime, Viewer(note=path if private else None), path)
     if place.file.suffix.lower() not in readers.SUFFIXES:
         raise Refusal("notes.unknown_kind", path=path)
+    if not place.file.exists():
+        raise Refusal("notes.odd_name", path=path)
     text = readers.read(place)
     if path not in workspace.BUDGETS:
         return text
@@ -119,7 +112,7 @@ def _walk(folder: Path | str, path: str) -> Iterator[tuple[str, os.stat_result]]
     for entry in entries:
         if entry.name.startswith((".", "~$")):
             continue
-        # A name in no known encoding cannot be stored; mended, it leads nowhere and holds no passages.
+        # A name in no known encoding cannot be stored; mended, it leads nowhere and is reported.
         inner = f"{path}/{entry.name.encode(errors='replace').decode()}"
         try:
             if entry.is_dir(follow_symlinks=False):

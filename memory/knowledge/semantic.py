@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from data.db import Db
@@ -53,12 +54,14 @@ class Embedder:
     def _load(self) -> Any:
         embedding = import_module("fastembed").TextEmbedding
         if self.name.lower() not in (model["model"].lower() for model in embedding.list_supported_models()):
-            # Any other repository with an ONNX export. Its width is read off its vectors, not from `dim`.
+            # Any repository or folder with `onnx/model.onnx`. Its width is read off its vectors.
             kinds = import_module("fastembed.common.model_description")
             source = kinds.ModelSource(hf=self.name)
             embedding.add_custom_model(self.name, kinds.PoolingType.MEAN, True, source, dim=0)
+        folder = Path(self.name).expanduser()
+        local = {"specific_model_path": str(folder)} if folder.is_absolute() else {}
         with warnings.catch_warnings(action="ignore"):  # notes on how older releases pooled
-            return embedding(self.name, cache_dir=str(self._runtime.home / "models"))
+            return embedding(self.name, cache_dir=str(self._runtime.home / "models"), **local)
 
 
 def embedder(runtime: Runtime) -> Embedder:

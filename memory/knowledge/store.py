@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from data.db import Db
+from data.errors import Refusal
 from data.runtime import Runtime
 
 FILE = "knowledge.db"
@@ -21,31 +22,41 @@ TABLES = (
     "CREATE VIRTUAL TABLE terms USING fts5 (words, tokenize = 'porter unicode61 remove_diacritics 2')",
     "CREATE TRIGGER drop_terms AFTER DELETE ON passages BEGIN DELETE FROM terms WHERE rowid = old.id; END",
     """CREATE TABLE vectors (
-        id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE, model TEXT NOT NULL, vector BLOB NOT NULL
+        id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+        model TEXT NOT NULL, vector BLOB NOT NULL
     )""",
 )
 
 
+class Damaged(Refusal):
+    """The file is gone by now, so the next refresh starts a new one."""
+
+
 @contextmanager
 def opened(runtime: Runtime) -> Iterator[Db]:
-    with closing(Db(runtime.home / FILE, runtime.redact)) as db:
-        if not db.value("PRAGMA user_version"):
-            _create(runtime, db)
-        yield db
+    try:
+        with closing(_open(runtime)) as db:
+            yield db
+    except sqlite3.DatabaseError as error:
+        if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            raise
+        discard(runtime)
+        raise Damaged("notes.index_damaged") from error
 
 
-def _create(runtime: Runtime, db: Db) -> None:
+def _open(runtime: Runtime) -> Db:
     with runtime.locks.named("knowledge-tables"):
-        if db.value("PRAGMA user_version"):
-            return
+        db = Db(runtime.home / FILE, runtime.redact)
+        if db.value("PRAGMA user_version") == VERSION:
+            return db
+        db.close()
+        discard(runtime)
+        db = Db(runtime.home / FILE, runtime.redact)
         db.sqlite.enable_wal()
         with db.transaction():
             for statement in (*TABLES, f"PRAGMA user_version = {VERSION}"):
                 db.run(statement)
-
-
-def is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+        return db
 
 
 def discard(runtime: Runtime) -> None:

@@ -1,0 +1,80 @@
+"""`fareclaw skills`: list, show, start and check skills."""
+
+from typing import Annotated
+
+import typer
+
+from data.errors import FareclawError, UsageError
+from data.runtime import Runtime
+from gateway.cli.output import AsJson, print_json, print_table
+from gateway.startup import started
+from memory import access, files
+from memory.access import Viewer
+from skills import catalog
+from skills.catalog import Skill
+
+app = typer.Typer(help="List, show, start and check skills.", no_args_is_help=True)
+
+FIELDS = ("name", "description", "error", "path", "shipped")
+OUTLINE = "# Steps\n\n1. Say what to do first, and with which tool.\n2. Say how the answer should look."
+
+
+@app.command("list")
+def list_skills(as_json: AsJson = False) -> None:
+    """Every skill, with the reason if it cannot be used."""
+    with started() as runtime:
+        skills = catalog.load(runtime)
+    if as_json:
+        print_json([{field: getattr(skill, field) for field in FIELDS} for skill in skills])
+        return
+    rows = [
+        (
+            skill.name,
+            "shipped" if skill.shipped else "yours",
+            f"Unavailable. {skill.error}" if skill.error else skill.description,
+        )
+        for skill in skills
+    ]
+    print_table(("Name", "From", "Description"), rows, empty="No skills; start one with `skills new NAME`.")
+
+
+@app.command()
+def show(name: str) -> None:
+    """Print a skill's SKILL.md."""
+    with started() as runtime:
+        skill = _named(runtime, name)
+        print(files.read(runtime, Viewer(), skill.path).text.rstrip())
+    if skill.error:
+        typer.echo(f"Unavailable. {skill.error}", err=True)
+
+
+@app.command()
+def new(
+    name: str,
+    description: Annotated[str, typer.Option(help="What it does, and when to use it.")] = "",
+) -> None:
+    """Start a skill to edit. A shipped skill's name makes your own copy of it."""
+    with started() as runtime:
+        path, existing = catalog.path_for(runtime, name), catalog.named(runtime, name)
+        owner = Viewer(owner=True)
+        if (file := access.locate(runtime, owner, path).file).exists():
+            raise UsageError(f"That skill exists already: {file}")
+        outline = catalog.compose(name, description or f"Use only when asked for {name} by name.", OUTLINE)
+        files.change(runtime, owner, path, lambda _: existing.text if existing else outline)
+    print(f"Edit {file}; it works as soon as it is saved.")
+
+
+@app.command()
+def check(name: Annotated[str | None, typer.Argument(help="One skill; all if left out.")] = None) -> None:
+    """Say what is wrong with any skill; exit 1 if something is."""
+    with started() as runtime:
+        skills = [_named(runtime, name)] if name else catalog.load(runtime)
+    if problems := [f"{skill.path}: {skill.error}" for skill in skills if skill.error]:
+        raise FareclawError("\n".join(problems))
+    print(f"Ready: {', '.join(skill.name for skill in skills)}.")
+
+
+def _named(runtime: Runtime, name: str) -> Skill:
+    if skill := catalog.named(runtime, name):
+        return skill
+    raise UsageError(f"There is no skill called {name}; `fareclaw skills list` shows them.")
