@@ -83,9 +83,16 @@ class Run:
             outcome = self._loop(
                 Claude(self.request, self.situation, toolbox, self.trace, context.deadline), toolbox, context
             )
-            if outcome.ending not in MODEL_FAULTS:
+            is_blank = outcome.ending == "done" and not (
+                outcome.closing or self.trace.results or self.request.quiet
+            )
+            if outcome.ending not in MODEL_FAULTS and not is_blank:
                 return outcome
-            why = f"The model gave no whole answer ({outcome.ending.replace('_', ' ')})."
+            why = (
+                "The model was too slow."
+                if outcome.ending == "out_of_time"
+                else "The model gave no whole answer."
+            )
             faults.broke(self.runtime, "model", why)
         except ModelDown as down:
             why = str(down)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -25,12 +26,14 @@ def _characters(raw: bytes) -> str:
     if raw[:200].count(0) * 8 > len(raw[:200]):  # UTF-16 with no BOM: ASCII leaves one byte of each pair zero
         little = raw[1:200:2].count(0) > raw[0:200:2].count(0)
         return raw.decode("utf-16-le" if little else "utf-16-be", "replace")
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return raw.decode("cp1252", "replace")
+    text = raw.decode("utf-8", "replace")
+    faults, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    if faults * 5 <= beyond_ascii:  # UTF-8, even if a byte or two is damaged
+        return text
+    # An accented Latin letter is one high byte among plain ones; a Chinese character is two together.
+    runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", raw)]
+    is_latin = runs.count(1) * 2 > len(runs)
+    return raw.decode("cp1252" if is_latin else "gb18030", "replace")
 
 
 def read(path: Path) -> str:

@@ -1,7 +1,7 @@
 """Running a due job or reminder, and delivering what it says."""
 
 from agent import run_agent
-from data import chats, jobs, members, outbox, queue, schedule
+from data import chats, jobs, members, outbox, queue, runs, schedule
 from data.jobs import Job
 from data.locales import Language, language_of, say
 from data.message import Message
@@ -31,12 +31,19 @@ def run(runtime: Runtime, task: Task) -> bool:
     reply = run_agent(_request(runtime, job, slot, f"{task.key}:{task.failures}"), runtime=runtime)
     if reply.status != "failed":
         _deliver(runtime, task, job, [] if job.request.quiet else list(reply.messages), language)
-    elif not slots.try_again(runtime, task):
+    elif _has_acted(runtime, reply.run_id) or not slots.try_again(runtime, task):
         notice = Message(
             text=say("heartbeat.job_failed", language, text=job.request.text), footer=reply.text, silent=True
         )
         _deliver(runtime, task, job, [notice], language, failed=True)
     return reply.status != "failed"
+
+
+def _has_acted(runtime: Runtime, run_id: int) -> bool:
+    """Running the job anew would send its notice, or change its files, a second time."""
+    return any(
+        step.kind == "started" or step.data.get("name") == "notify" for step in runs.steps(runtime, run_id)
+    )
 
 
 def _may_speak(runtime: Runtime, request: Request) -> bool:
