@@ -26,8 +26,9 @@ class Limits(Record):
     bags: Decimal | None = Field(default=None, ge=0)  # for the whole party, in the fare's currency
 
     def over(self, defaults: "Limits") -> "Limits":
-        """These limits, with the gaps filled from `defaults`."""
-        return Limits(**defaults.model_dump() | self.model_dump(exclude_defaults=True))
+        """These limits, with the gaps filled from `defaults`. Airlines to avoid add up."""
+        avoided = {"avoid_airlines": sorted({*self.avoid_airlines, *defaults.avoid_airlines})}
+        return Limits(**defaults.model_dump() | self.model_dump(exclude_defaults=True) | avoided)
 
 
 class Trip(Record):

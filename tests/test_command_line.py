@@ -81,3 +81,14 @@ def test_a_damaged_database_is_named_and_left_alone(claw):
         and "fareclaw.db is damaged" in done.stderr
         and file.read_bytes() == b"scribbles" * 900
     )
+
+
+def test_default_limits_add_up_and_reach_new_watches(claw):
+    claw.run("limits", "set", "不坐红眼，不要亚航")
+    claw.run("limits", "set", "no Scoot")
+    assert claw.run("limits", "set", "3月13日", ok=False).returncode == 2
+    claw.run("watch", "add", PERTH)
+    limits = claw.json("watch", "list")[0]["trip"]["limits"]
+    assert limits["earliest"] == "06:00:00" and {"AK", "TR"} <= set(limits["avoid_airlines"])
+    claw.run("limits", "clear")
+    assert "No limits" in claw.run("limits", "show").stdout

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 COMMANDS = (
-    *("ask", "chat", "watch", "job", "tick", "serve"),
+    *("ask", "chat", "watch", "limits", "job", "tick", "serve"),
     *("history", "backtest", "skills", "knowledge", "memory"),
     *("demo", "setup", "doctor", "runs", "backup", "restore", "invite", "user"),
 )

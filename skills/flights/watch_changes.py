@@ -9,8 +9,9 @@ from data.locales import Language, say
 from data.message import Button, Message
 from data.request import TERMINAL, Request
 from data.runtime import Runtime
+from data.trip import Limits
 from data.watches import Watch
-from skills.flights import describe, watching
+from skills.flights import describe, limits, watching
 
 Change = Literal["pause", "resume", "bought", "remove", "target", "claim", "mute", "undo"]
 FOR_EVERYONE = ("bought", "claim", "undo", "remove")  # the watch's own chat must hear of these
@@ -82,6 +83,26 @@ def _say(key: str, watch: Watch, language: Language) -> Message:
     return Message(
         text=say(f"watches.{key}", language, place=place, name=watch.buyer, paid=paid, target=target)
     )
+
+
+def set_limits(
+    runtime: Runtime,
+    request: Request,
+    language: Language,
+    wanted: Limits,
+    *,
+    watches_too: bool,
+    replace: bool = False,
+) -> str:
+    """Add to the family's default limits, or replace them, and say what they are now."""
+    defaults = wanted if replace else wanted.over(limits.family_defaults(runtime))
+    limits.set_family_defaults(runtime, defaults)
+    changed = [watch for watch in watching.visible(runtime, request) if watches_too and watch.is_open]
+    for watch in changed:
+        watching.set_limits(runtime, watch, wanted if replace else wanted.over(watch.trip.limits))
+    listed = describe.limit_list(defaults, language) or say("watches.none", language)
+    receipt = say("watches.limits_set", language, limits=listed)
+    return receipt + say("watches.limits_on_watches", language, count=len(changed)) if changed else receipt
 
 
 def listing(runtime: Runtime, request: Request, language: Language) -> Message:

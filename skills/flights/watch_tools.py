@@ -6,12 +6,10 @@ from typing import Any, Literal
 from data import watches
 from data.errors import FareclawError
 from data.locales import say
-from data.trip import Limits
 from memory import prices
 from skills.flights import describe, news, watch_changes, watching
 from skills.flights.arguments import LimitsArgument
 from skills.flights.judge import judge
-from skills.flights.limits import family_defaults, set_family_defaults
 from skills.tool import Context, Result, after_reading, tool
 
 
@@ -75,16 +73,8 @@ def set_limits(
     context: Context, limits: LimitsArgument, watches_too: bool = False, replace: bool = False
 ) -> Result:
     """Add to (or replace) the family's default flight limits. No red-eyes is 06:00-22:00."""
-    runtime, language, wanted = context.runtime, context.language, limits.limits()
-    defaults = wanted.over(Limits() if replace else family_defaults(runtime))
-    set_family_defaults(runtime, defaults)
-    changed = [watch for watch in watching.visible(runtime, context.request) if watches_too and watch.is_open]
-    for watch in changed:
-        watching.set_limits(runtime, watch, wanted if replace else wanted.over(watch.trip.limits))
-    listed = describe.limit_list(defaults, language) or say("watches.none", language)
-    receipt = say("watches.limits_set", language, limits=listed)
-    if changed:
-        receipt += say("watches.limits_on_watches", language, count=len(changed))
+    who = context.runtime, context.request, context.language
+    receipt = watch_changes.set_limits(*who, limits.limits(), watches_too=watches_too, replace=replace)
     return Result(content=receipt, receipt=receipt)
 
 

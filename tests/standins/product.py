@@ -58,8 +58,8 @@ def environment(world, folder):
 
 
 class Product:
-    def __init__(self, world, folder, env=None):
-        self.world, self.folder, self.children = world, folder, []
+    def __init__(self, world, folder, env=None, command=COMMAND):
+        self.world, self.folder, self.command, self.children = world, folder, command, []
         self.home, self.log = folder / "home", folder / "serve.log"
         self.env = environment(world, folder) if env is None else env
 
@@ -85,7 +85,7 @@ class Product:
         return file
 
     def run(self, *args, ok=True, timeout=120, typed=""):
-        command = [COMMAND, *map(str, args)]
+        command = [self.command, *map(str, args)]
         done = subprocess.run(
             command,
             env=self.env,
@@ -111,7 +111,7 @@ class Product:
     def start(self, *args):
         with self.log.open("a") as log:
             child = subprocess.Popen(
-                [COMMAND, *args],
+                [self.command, *args],
                 env=self.env,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,

@@ -1,0 +1,71 @@
+"""`fareclaw limits`: what the family will not fly, for those who have no model to tell."""
+
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from agent.rules import grammar
+from data.errors import UsageError
+from data.locales import Language, language_of
+from data.request import Request
+from data.trip import Limits, Trip
+from gateway.startup import started
+from skills.flights import describe, watch_changes
+from skills.flights.limits import family_defaults
+
+app = typer.Typer(help="The family's default limits on airlines, hours and layovers.", no_args_is_help=True)
+
+WatchesToo = Annotated[bool, typer.Option("--watches", help="Change the open watches too.")]
+
+
+@app.command()
+def show() -> None:
+    """Print the defaults."""
+    with started() as runtime:
+        print(
+            describe.limit_list(family_defaults(runtime), runtime.settings.language) or "No limits are set."
+        )
+
+
+@app.command("set")
+def set_limits(
+    text: Annotated[
+        list[str], typer.Argument(help='Such as "不坐红眼，不要亚航" or "no red-eyes, bags 180".')
+    ],
+    watches: WatchesToo = False,
+) -> None:
+    """Add to the defaults."""
+    words = " ".join(text)
+    with started() as runtime, runtime.db.transaction():
+        language = language_of(words, runtime.settings.language)
+        if not (limits := _read(words, runtime.clock.today(), language)):
+            raise UsageError(
+                f"{words[:80]!r} is not understood as limits; try `no red-eyes, layovers under 3 hours`."
+            )
+        print(watch_changes.set_limits(runtime, Request(), language, limits, watches_too=watches))
+
+
+def _read(words: str, today: date, language: Language) -> Limits | None:
+    """The grammar reads limits as a change to a trip, so it is given one, which must change in nothing else."""
+    any_trip = Trip(origins=("SIN",), destinations=("PER",), depart_from=today, depart_to=today)
+    wish = grammar.read(words, today=today, language=language, last=any_trip)
+    if (
+        not isinstance(wish, grammar.Wish)
+        or wish.trips[0].unfiltered != any_trip
+        or wish.trips[0] == any_trip
+    ):
+        return None
+    return wish.trips[0].limits
+
+
+@app.command()
+def clear(watches: WatchesToo = False) -> None:
+    """Remove the defaults."""
+    with started() as runtime, runtime.db.transaction():
+        language = runtime.settings.language
+        print(
+            watch_changes.set_limits(
+                runtime, Request(), language, Limits(), watches_too=watches, replace=True
+            )
+        )
