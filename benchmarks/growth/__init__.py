@@ -1,0 +1,1 @@
+"""How Fareclaw's costs grow with its work."""

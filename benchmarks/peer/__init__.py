@@ -1,0 +1,1 @@
+"""Fareclaw beside nanobot, both installed afresh and pointed at the same stand-ins."""
