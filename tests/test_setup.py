@@ -120,6 +120,12 @@ def test_broken_settings_are_mended(fareclaw, saved, claw, env, tmp_path):
     assert "# FARECLAW_MODEL haiku" in (claw.home / ".env").read_text()
 
 
+def test_clearing_a_key_leaves_no_source_that_needs_it(fareclaw, saved, claw, env, tmp_path):
+    claw.write(".env", "SERPAPI_API_KEY=serp-secret-value\nFARECLAW_SOURCES=serpapi\n")
+    assert fareclaw("setup", typed=lines(*BY_HAND[:-1], "-", "")).code == 0
+    assert load(env, tmp_path).fare_sources == ("google",)
+
+
 def test_what_overrides_the_file_is_named(fareclaw, saved, env, tmp_path):
     (tmp_path / ".env").write_text("FARECLAW_LANGUAGE=zh\n")
     env["FARECLAW_CURRENCY"] = "USD"

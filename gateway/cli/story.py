@@ -67,7 +67,10 @@ class Story:
             raise FareclawError("The demo found no sample fare; please report this as a bug.")
         self._ask("watches", self._say("watch", target=int(round(fare.price * TARGET_SHARE, -1))))
         self._wait_for_news()
-        self._console.print(Text(f"\n{self._say('closing', question=self._say('question'))}", "yellow"))
+        closing = self._say("closing", question=self._say("question"))
+        self._console.print(
+            Text(f"\n{closing}", "yellow"), soft_wrap=True
+        )  # its command is there to be copied
 
     def _say(self, name: str, /, **values: object) -> str:
         return say(f"demo.{name}", self._language, **values)

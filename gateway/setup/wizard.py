@@ -18,7 +18,7 @@ from gateway.startup import started
 
 TOKEN, CHATS, OWNERS = "TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID", "FARECLAW_OWNERS"
 PREFERENCES = {
-    "FARECLAW_TIMEZONE": "Time zone",
+    "FARECLAW_TIMEZONE": "Time zone, such as Asia/Singapore",
     "FARECLAW_CURRENCY": "Currency, such as SGD (none: that of each trip's origin)",
     "FARECLAW_LANGUAGE": "Language of alerts, zh or en",
     "FARECLAW_HOME_AIRPORT": "Home airport or city, such as SIN (none: ask each time)",
@@ -130,6 +130,7 @@ class Wizard:
                 problem = services.model_problem(runtime)
                 tell(f"  ✗ {problem} It is saved anyway." if problem else f"  ✓ {runtime.settings.model}")
         self._answers.ask("SERPAPI_API_KEY", "SerpApi key")
+        self._answers.mend(asked_later=())  # FARECLAW_SOURCES may name a source that has just lost its key
 
     def _send_test(self) -> bool:
         heading("A test message")
