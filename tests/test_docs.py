@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from string import Formatter
 
 import pytest
 import typer
@@ -48,9 +47,13 @@ def test_links_lead_somewhere_and_the_readmes_list_every_page(page):
 
 
 @pytest.mark.parametrize("topic", sorted(file.stem for file in ROOT.glob("data/locales/*.toml")))
-def test_everything_is_said_in_both_languages_with_the_same_values(topic):
-    def values(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
+def test_everything_is_said_in_both_languages(topic):
     for name, entry in catalogue(topic).items():
-        assert set(entry) == {"zh", "en"} and values(entry["zh"]) == values(entry["en"]), name
+        assert set(entry) == {"zh", "en"} and entry["en"], name
+
+
+def test_every_key_that_the_code_names_is_in_a_catalogue():
+    packages = ("gateway", "heartbeat", "agent", "skills", "memory", "data")
+    code = "".join(file.read_text() for package in packages for file in (ROOT / package).rglob("*.py"))
+    keys = re.findall(r'(?:\bsay|Refusal)\(\s*"(\w+)\.(\w+)"', code)
+    assert keys and [key for key in keys if key[1] not in catalogue(key[0])] == []

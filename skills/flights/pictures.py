@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from data.fares import Fare, Finding
-from data.locales import Language
+from data.locales import Language, say
 from data.runtime import Runtime
 from memory import prices
 from skills.flights import describe
@@ -31,9 +31,11 @@ def picture(
     from skills.flights import chart  # Pillow is slow to import
 
     shown = trip if len(by_day) > 1 else fare.trip
+    is_sample = fare.source == "sample"  # a picture may be passed on without the text that says so
+    title = f"{describe.route(trip, language)} {describe.dates(shown, language, weekday=False)}"
     labels: dict[str, Any] = {
-        "title": f"{describe.route(trip, language)} {describe.dates(shown, language, weekday=False)}",
-        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}",
+        "title": say("fares.sample_title", language, title=title) if is_sample else title,
+        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}" + " (sample)" * is_sample,
         "currency": fare.currency,
         "language": language,
     }
