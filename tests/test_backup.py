@@ -11,7 +11,7 @@ from data.message import Message
 from data.request import Request
 from standins import FAMILY, PERTH, TOKEN, until
 
-pytest_plugins = ["terminal"]
+pytest_plugins = ["in_process"]
 
 FILES = {
     "workspace/MEMORY.md": "- 奶奶不坐红眼航班\n",

@@ -11,7 +11,7 @@ from gateway import layers
 from gateway.doctor import examine
 from standins import FAMILY, MODEL_KEY, PERTH, TOKEN, Answer
 
-pytest_plugins = ["terminal"]
+pytest_plugins = ["in_process"]
 
 SERP_KEY = "serp-secret-value"
 

@@ -14,7 +14,7 @@ from data.settings import load, read_env_file, variable_names
 from gateway.setup import envfile, service, wizard
 from standins import CONFLICT, FAMILY, MODEL_KEY, OWNER, PERTH, TOKEN, until
 
-pytest_plugins = ["terminal"]
+pytest_plugins = ["in_process"]
 
 STRANGER = 666
 REST = ["Asia/Singapore", "sgd", "en", "新加坡", "", ""]

@@ -14,7 +14,7 @@ from data.request import Request
 from gateway.cli.conversation import Draft
 from standins import MODEL_KEY, PERTH, SEARCH, TOKEN, plan
 
-pytest_plugins = ["terminal"]
+pytest_plugins = ["in_process"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
