@@ -1,7 +1,7 @@
 """The cabin, and whether the flight must be nonstop."""
 
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.sheet import Match, Sheet, ends, starts
+from agent.rules.grammar.sheet import Match, Sheet, any_of, around, ends, starts
 
 NOT_ZH = "(?:不(?:要|用|必|想|需要?|考虑|是|坐|搭|飞|选|喜欢)|别|避开|排除|除了|拒绝)[坐搭飞选是]?"
 NOT_EN = (
@@ -11,21 +11,25 @@ NOT_EN = (
 CABINS = {
     "premium_economy": (
         "(?:超级|豪华|高级|优选|特选|高端|尊尚)经济舱?|超经|豪经舱?",
-        "prem(?:ium)?(?: eco(?:n|nomy)?)?",
+        "prem(?:ium)?(?: eco(?:n|nomy)?)?|pey?|w class",
     ),
     "business": (
         "[商公]务(?:舱|客?位)|(?<!谈)商务(?![出旅行考会签活])",
-        "(?:business|biz|j)[ -]class|(?<!on )(?<!for )(?<!a )(?:business|biz)(?![ -](?:trip|travel|meet|visit))",
+        "(?:business|biz|[jc])[ -]class|"
+        "(?<!on )(?<!for )(?<!a )(?:business|biz)(?![ -](?:trip|travel|meet|visit))",
     ),
     "first": ("头等舱?", "firstclass|(?:in|fly|flying) 1th(?! week| half| of)|1th(?= or b)"),
-    "economy": ("经济(?:舱|客?位)|普通舱", "eco(?:n|nomy)(?: class)?|coach"),
+    "economy": ("经济(?:舱|客?位)|普通舱", "eco(?:n|nomy)(?: class)?|coach|y(?: class)?"),
 }
+CABIN_ZH, CABIN_EN = any_of(CABINS)
+CABIN = f"(?P<not>{NOT_ZH})?(?:{CABIN_ZH})", f"(?P<not>{NOT_EN} )?(?:{CABIN_EN})"
 TOO_DEAR = "的?(?:太贵|就算了)|(?:is |'s )?too (?:pricey|expensive|dear|much)"
 DIRECT = "直(?:飞|达|航)", "direct(?:ly)?|nonstop"
 CHANGE = r"(?:中途)?(?:转机|中转|经停|转\d次机?)"
 STOP = "(?:stops?|(?:lay|stop)overs?|transits?|transfers?|connect(?:ing|ions?))(?: flights?)?"
 NO_CHANGES = (
-    rf"(?<!转)(?<!不)(?:不|别|免|无|怕)(?:要|想|用|能|可以|接受|考虑|坐|方便|喜欢|愿意?)?{CHANGE}(?!超|太|也|都)|"
+    "(?<!转)(?<!不)(?:不|别|免|无|怕)(?:要|想|用|能|可以|接受|考虑|坐|方便|喜欢|愿意?)?"  # not 转不转机, 不怕转机
+    f"{CHANGE}(?!超|太|也|都)|"  # nor 不要转机太久
     rf"{CHANGE}的?(?:不要|不行|不考虑|太累|太麻烦|很累|不方便)|非直飞不[坐要]",
     rf"(?:no|without|0|avoid|hate|don'?t (?:want|like)|can'?t (?:do|take))(?: any| a)? {STOP}",
 )
@@ -45,18 +49,15 @@ HEDGE_AFTER = (
     f"{TOO_DEAR}|不直|与否|优先|的?(?:无所谓|不重要|不是必|不强求|不限)|"
     "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional)"
 )
+PREFERRED = "(?:最好|尽量|优先)(?:是|要|选|能)?|prefer(?:ably)?(?: a)?|ideally"
 DOUBT_BEFORE = (
     "(?<!能)(?<!有)(?:不|没|无)(?!带|托运)[^ ,。;]{0,4}|(?:not|[a-z]+n't|dont|never)(?: [a-z']+){0,3}"
 )
 
 
 def read_cabin(sheet: Sheet, draft: Draft) -> Draft:
-    zh, en = ("|".join(f"(?P<{name}>{words[script]})" for name, words in CABINS.items()) for script in (0, 1))
-    wanted = {
-        match.lastgroup
-        for match in sheet.take(zh=f"(?P<not>{NOT_ZH})?(?:{zh})", en=f"(?P<not>{NOT_EN} )?(?:{en})")
-        if not match["not"] and not starts(match.string[match.end() :], TOO_DEAR)
-    }
+    named = [match for match in sheet.take(*CABIN) if not match["not"]]
+    wanted = {match.lastgroup for match in named if not starts(around(match)[1], TOO_DEAR)}
     if len(wanted) > 1:
         return draft.doubting("cabin", sheet.say("which_cabin"))
     return draft.but(cabin=wanted.pop()).settled("cabin") if wanted else draft
@@ -64,10 +65,12 @@ def read_cabin(sheet: Sheet, draft: Draft) -> Draft:
 
 def demands_nonstop(match: Match) -> bool | None:
     """Whether a mention of direct flights asks for them, or None if that is unclear."""
-    before, after = match.string[: match.start()], match.string[match.end() :]
-    if ends(before, HEDGE_BEFORE) or starts(after, HEDGE_AFTER):
+    before, after = around(match)
+    either_way = before.endswith("不") and starts(after, "的?[也都]")  # 不直飞也行
+    if either_way or ends(before, HEDGE_BEFORE) or starts(after, HEDGE_AFTER):
         return False
-    return None if ends(before, DOUBT_BEFORE) else True
+    preferred = ends(before, PREFERRED) or starts(after, "(?:flights? )?(?:preferred|if possible)")
+    return None if preferred or ends(before, DOUBT_BEFORE) else True
 
 
 def read_stops(sheet: Sheet, draft: Draft) -> Draft:

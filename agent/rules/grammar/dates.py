@@ -1,10 +1,9 @@
-"""Find the dates and windows in a text, and mark each with a `When`."""
+"""Find the calendar dates and months in a text, and mark each with a `When`."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 
-from agent.rules.grammar.holidays import mark_holidays
-from agent.rules.grammar.sheet import Match, Sheet, ends, starts
+from agent.rules.grammar.sheet import Match, Sheet, around, ends, starts
 from agent.rules.grammar.when import (
     YEAR,
     Span,
@@ -14,6 +13,7 @@ from agent.rules.grammar.when import (
     month_start,
     months_after,
     one_day,
+    steps,
     unclear,
     year_of,
     yearly,
@@ -25,21 +25,9 @@ MONTH = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-WEEKDAYS = {name: n for n, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
-WEEKDAYS |= {name: n for names in ("一二三四五六日", "1234567") for n, name in enumerate(names)} | {"天": 6}
-WEEKDAY = "(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 TH = "(?:st|nd|rd|th)"
 RANGE = "-+|~|到|至|->|→|to|till?|until|through|thru"
-NEAR_DAYS = {
-    "前天": -2,
-    "昨天": -1,
-    "今天": 0,
-    "明天": 1,
-    "后天": 2,
-    "yesterday": -1,
-    "today": 0,
-    "tomorrow": 1,
-}
+YEAR_EN = r"(?P<year>20\d\d|(?:next|this|last)(?= year))(?: year)?"
 # The days of a month that each part of it covers.
 PARTS = {
     "上旬|初|头|early|beginning|start": (1, 10),
@@ -49,39 +37,50 @@ PARTS = {
     "下半个?月|2th half|2nd half": (16, 31),
     "第1个?周|头1周|1th week|1st week": (1, 7),
 }
-PART_ZH = (
-    "(?:份?的? ?月?(?P<part>[上中下]旬|[上下]半个?月|第1个?周(?![末一二三四五六日])|"
-    "初|头|中(?!午|转)|底|末|尾)|份)?"
-)
+FIRST_WEEK = "第1个?周(?![末一二三四五六日])"
+PART_ZH = f"(?:份?的? ?月?(?P<part>[上中下]旬|[上下]半个?月|{FIRST_WEEK}|初|头|中(?!午|转)|底|末|尾)|份)?"
 PART_EN = (
     f"(?:(?P<part>early|beginning|start|mid|middle|late|end|[12]{TH} half|1{TH} week)(?: of| in)?[ -]?)?"
 )
-UNIT = r"(?P<count>\d{1,3}|半|an?) ?个?(?P<unit>天|日|周|月|day|week|month)s?"
+
+# Where a pattern needs a group twice, the second has a trailing underscore.
+YEAR_FIRST = (
+    r"(?P<year>20\d\d)"
+    r"(?:[-/.年] ?(?P<month>\d\d?)[-/.](?P<day>\d\d?)"  # 2027-03-13
+    r"|(?P<month_>[01]\d)(?P<day_>\d\d))[日号]?"  # 20270313
+)
+EITHER_FIRST = (
+    r"(?P<a>\d\d?)(?P<by>{separators})(?P<b>\d\d?)"  # 13/3
+    r"(?:(?P=by)(?P<year>20\d\d|[23]\d(?![/.]\d)))?"  # 13/3/27
+    r"(?P<zh>[日号])?"  # 3.4号, which has the month first
+)
+NOT_A_STAY = r"(?![天个月]|周(?![一二三四五六日天])|(?<= \d)晚)"  # 3月 5天
+DAY_ZH = rf"{YEAR}(?P<month>\d\d?)月份?的? ?(?P<day>\d\d?)(?:[日号]|{NOT_A_STAY})"
+DAY_THEN_MONTH = (
+    rf"(?P<day>\d\d?){TH}?(?: of |[ -])?(?P<month>{MONTH})"  # 13th of March
+    r"(?:-?(?P<short>[23]\d)(?![a-z]|-[a-z]))?"  # 13mar27, but not 13mar-21mar
+)
+MONTH_THEN_DAY = rf"(?P<month_>{MONTH})\.? ?(?:the )?(?P<day_>\d\d?){TH}?(?! ?(?:day|night|week)s?\b)"
+DAY_EN = f"(?:{DAY_THEN_MONTH}|{MONTH_THEN_DAY})(?:[, -]{{0,2}}{YEAR_EN})?"
+MONTH_ZH = rf"{YEAR}(?P<month>\d\d?)月{PART_ZH}"  # 明年3月中旬
+MONTH_EN = (
+    f"{PART_EN}(?:(?P<year_>next|this)(?: year)? )?(?P<month>{MONTH})(?:,? {YEAR_EN})?"  # early next May
+)
+NEAR_MONTH_ZH = f"(?P<which>下{{1,3}}|上|这|本|今|(?=月[初中底末尾]))个?月{PART_ZH}"  # 下个月初, 月底
+NEAR_MONTH_EN = (
+    f"{PART_EN}(?P<which>(?:this|(?:next ){{0,2}}next|last) month"
+    "|(?:the )?month after next"
+    "|(?<=of )(?:the )?month)"  # end of the month
+)
+ORDINAL_DAY = (
+    r"(?:the (?![123]th (?!of|to|and|back))"  # 1th to 3th were spelt out: "the first flight" is no date
+    r"|(?<!my )(?<!our )(?![123]th))"
+    rf"(\d\d?){TH}(?! (?:time|trip|visit|week|day|flight|birthday|anniversary))"
+)
 
 
 def month_number(words: str) -> int:
     return int(words) if words.isdigit() else MONTHS.index(words[:3]) + 1
-
-
-def steps(words: str | None) -> int:
-    """How many weeks or months on 下下, 这 or "next" is."""
-    words = words or ""
-    return (
-        words.count("下")
-        + words.count("next")
-        + words.count("after")
-        - words.count("上")
-        - words.count("last")
-    )
-
-
-def later(day: date, count: str, unit: str, sign: int = 1) -> date:
-    number = sign * (int(count) if count.isdigit() else 1)
-    if count == "半":
-        return day + timedelta(sign * 15)
-    if unit in ("月", "month"):
-        return months_after(day, number)
-    return day + timedelta(number * (7 if unit in ("周", "week") else 1))
 
 
 def calendar_day(year: int | None, month: int, day: int, words: str) -> When:
@@ -110,15 +109,12 @@ def part_of(month: date, part: str | None) -> Span:
 
 
 def named_month(match: Match, today: date) -> When | None:
-    before, after = match.string[: match.start()], match.string[match.end() :]
-    if match[0] == "may" and (
-        ends(before, "i|we|he|she|they|it|you") or starts(after, "i|we|be|have|need|not")
-    ):
+    before, after = around(match)
+    is_verb = ends(before, "i|we|he|she|they|it|you") or starts(after, "i|we|be|have|need|not")
+    if match[0] == "may" and is_verb:
         return None
-    month, year = (
-        month_number(match["month"]),
-        year_of(match["year"] or match.groupdict().get("year_"), today),
-    )
+    month = month_number(match["month"])
+    year = year_of(match["year"] or match.groupdict().get("year_"), today)
 
     def in_year(year: int) -> Span | None:
         start = one_day(year, month, 1)
@@ -127,139 +123,66 @@ def named_month(match: Match, today: date) -> When | None:
     return yearly("window", in_year, year, match[0])
 
 
+def near_month(match: Match, today: date) -> When:
+    return fixed(part_of(month_start(today, steps(match["which"])), match["part"]), "window")
+
+
 def both_months(match: Match) -> str:
     """3到4月 and 三四月 name two months."""
     first, link, last = int(match[1]), match[2].strip(), int(match[3])
     return f"{first}月{link or '到'}" if first <= 12 and (link or last == first + 1) else match[0]
 
 
-def weekday(match: Match, today: date) -> When:
-    day = WEEKDAYS[match["day"][:3]]
-    which = match["which"]
-    if not which or "coming" in which or (which == "this" and day < today.weekday()):
-        return When("weekday", lambda start: Span.of(start + timedelta((day - start.weekday()) % 7)))
-    return fixed(Span.of(today + timedelta(7 * steps(which) + day - today.weekday())))
-
-
-def week(match: Match, today: date) -> When:
-    weekend = match["end"] is not None
-    if match["which"] is None:
-        return When("weekday", lambda start: Span.of(start + timedelta(5 - start.weekday()), 2))
-    monday = today + timedelta(7 * steps(match[0]) - today.weekday())
-    return fixed(Span.of(monday + timedelta(5), 2) if weekend else Span.of(monday, 7))
+def numeric_day(match: Match, today: date) -> When | None:
+    """13/3 and 3.13. Where day and month could be swapped, another date must show the order."""
+    a, b, year = int(match["a"]), int(match["b"]), year_of(match["year"], today)
+    if match["by"] == "-" and (match["zh"] or min(a, b) > 12):
+        return None  # 13-21号 is a range of days
+    others = [(int(m["a"]), int(m["b"])) for m in match.re.finditer(match.string[:400])]
+    day_first = {x > 12 for x, y in ([(a, b)] if max(a, b) > 12 else others) if max(x, y) > 12}
+    if a != b and len(day_first) != 1 and not match["zh"]:
+        return unclear("day_or_month", words=match[0], a=a, b=b)
+    return calendar_day(year, *((b, a) if day_first == {True} else (a, b)), match[0])
 
 
 def mark_numeric(sheet: Sheet) -> None:
-    """2027-03-13, 13/3 and 3.13. Where day and month could be swapped, another date must show the order."""
+    if not re.search(r"\d[-/.]\d|\d{8}", sheet.text):
+        return
     today = sheet.today
-    sheet.mark(
-        lambda m: written_day(m, today),
-        both=r"(?P<year>20\d\d)(?:[-/.年] ?(?P<month>\d\d?)[-/.](?P<day>\d\d?)|"
-        r"(?P<month_>[01]\d)(?P<day_>\d\d))[日号]?",
-    )
-    pair = r"(?P<a>\d\d?)(?P<by>{})(?P<b>\d\d?)(?:(?P=by)(?P<year>20\d\d|[23]\d(?![/.]\d)))?(?P<zh>[日号])?"
-
-    def read(match: Match) -> When | None:
-        a, b, year = int(match["a"]), int(match["b"]), year_of(match["year"], today)
-        if match["by"] == "-" and (match["zh"] or min(a, b) > 12):
-            return None  # 13-21号 is a range of days
-        others = [(int(m["a"]), int(m["b"])) for m in match.re.finditer(match.string[:400])]
-        orders = {x > 12 for x, y in ([(a, b)] if max(a, b) > 12 else others) if max(x, y) > 12}
-        if a != b and len(orders) != 1 and not match["zh"]:
-            return unclear("day_or_month", words=match[0], a=a, b=b)
-        return calendar_day(year, *((b, a) if orders == {True} else (a, b)), match[0])
-
-    sheet.mark(read, both=pair.format("[/.]"))
+    sheet.mark(lambda m: written_day(m, today), both=YEAR_FIRST)
+    sheet.mark(lambda m: numeric_day(m, today), both=EITHER_FIRST.format(separators="[/.]"))
     if "-" in sheet.text and not sheet.find(en=MONTH, zh="月"):
-        sheet.mark(read, both=pair.format("-"))
+        sheet.mark(lambda m: numeric_day(m, today), both=EITHER_FIRST.format(separators="-"))
 
 
 def mark_calendar(sheet: Sheet) -> None:
     today = sheet.today
-    sheet.mark(
-        lambda m: written_day(m, today),
-        zh=YEAR + r"(?P<month>\d\d?)月份?的? ?(?P<day>\d\d?)"
-        r"(?:[日号]|(?![天个月]|周(?![一二三四五六日天])|(?<= \d)晚))",
-        en=rf"(?:(?P<day>\d\d?){TH}?(?: of |[ -])?(?P<month>{MONTH})(?:-?(?P<short>[23]\d)(?![a-z]|-[a-z]))?"
-        rf"|(?P<month_>{MONTH})\.? ?(?:the )?(?P<day_>\d\d?){TH}?(?! ?(?:day|night|week)s?\b))"
-        r"(?:[, -]{0,2}(?P<year>20\d\d|(?:next|this|last)(?= year))(?: year)?)?",
-    )
+    sheet.mark(lambda m: written_day(m, today), DAY_ZH, DAY_EN)
+    if not sheet.find(zh="月", en=f"{MONTH}|month"):
+        return
     sheet.mark(lambda m: fixed(Span.of(months_after(today, steps(m[1])))), zh="(下{1,3})个?月的?今天")
     sheet.rewrite(both_months, zh=r"(?<![月/.-])(\d\d?)( |到|至|或者?|、|-|~)(?=(\d\d?)月)")
-    sheet.mark(
-        lambda m: named_month(m, today),
-        zh=YEAR + r"(?P<month>\d\d?)月" + PART_ZH,
-        en=rf"{PART_EN}(?:(?P<year_>next|this)(?: year)? )?(?P<month>{MONTH})"
-        r"(?:,? (?P<year>20\d\d|(?:next|this|last)(?= year))(?: year)?)?",
-    )
-    sheet.mark(
-        lambda m: fixed(part_of(month_start(today, steps(m["which"])), m["part"]), "window"),
-        zh="(?P<which>下{1,3}|上|这|本|今|(?=月[初中底末尾]))个?月" + PART_ZH,
-        en=PART_EN + "(?P<which>(?:the )?month after next|(?:this|(?:next ){0,2}next|last) month|"
-        "(?<=of )(?:the )?month)",
-    )
+    sheet.mark(lambda m: named_month(m, today), MONTH_ZH, MONTH_EN)
+    sheet.mark(lambda m: near_month(m, today), NEAR_MONTH_ZH, NEAR_MONTH_EN)
 
 
-def mark_relative(sheet: Sheet) -> None:
-    today = sheet.today
-    sheet.mark(
-        lambda m: fixed(Span(today, later(today, m["count"], m["unit"]))),
-        zh=rf"(?<!月)(未来|接下来的?|最近)?{UNIT}(?<!日)(?(1)[之以]?内?|[之以]?内)",
-        en=rf"(?:within(?: the next)?|(?:in |over )?the (?:next|coming)) {UNIT}",
-    )
-    sheet.mark(
-        lambda m: fixed(Span.of(later(today, m["count"], m["unit"]))),
-        zh=rf"(?<![月前后])(再?过)?{UNIT}(?<!日)(?(1)后?|[之以]?后(?:的今天)?)",
-        en=rf"(?:in |(?=.{{5,12}} from (?:now|today))){UNIT}(?:'? time| from now| from today)?",
-    )
-    sheet.mark(lambda m: fixed(Span.of(today + timedelta(7 * steps(m[1])))), zh="(下{1,3})个?周的?今天")
-    sheet.mark(
-        lambda m: fixed(Span.of(today + timedelta(NEAR_DAYS[m[2]] + m[1].count("大") + m[1].count("after")))),
-        zh="(大{0,2})(前天|昨天|今天|明天|后天)",
-        en="((?:the )?day after |)(yesterday|today|tomorrow)",
-    )
-    sheet.mark(
-        lambda m: weekday(m, today),
-        zh=r"(?<!\d)(?:(?P<which>下{1,3}|上|这|本|今)个?)?(?<!\d个)周(?P<day>[一二三四五六日天]|[1-7](?![天晚个月号日]))",
-        en=rf"(?:(?P<which>(?:this )?coming|this|(?:next ){{0,2}}next|last) )?"
-        rf"(?!(?<=some )sun|(?<=the )sun\b|sun and )(?P<day>{WEEKDAY})",
-    )
-    sheet.mark(
-        lambda m: week(m, today),
-        zh=r"(?:(?P<which>下{1,3}|上|这|本|今)个?|(?=周末))周(?P<end>末)?",
-        en=r"(?:(?P<which>this(?: coming)?|(?:next ){0,2}next|(?=week(?:end)? after next)) ?|(?=weekend))"
-        r"week(?P<end>ends?)?(?: after next)?",
-    )
+def is_day(sheet: Sheet, number: Match) -> bool:
+    """Whether a plain number stands where only a day can: 12回, "back 12", 下个月5, "5-14 June"."""
+    before, after = around(number)
+    if re.match("去|走|出发|回|返", after) or re.search("(?:back|on|return(?:ing)?|回程|返程) ?$", before):
+        return True
+    joined = f" ?(?:{RANGE}|and|or|或者?|、|) ?"
+    neighbours = re.search(rf"(.){joined}(?<!\d )$", before), re.match(f"{joined}(.)", after)
+    beside = [before[-1:], *(m[1] for m in neighbours if m and len(m[0].strip()) > 1)]
+    return any(isinstance(sheet.value(character), When) for character in beside)
 
 
 def mark_bare_days(sheet: Sheet, expected: bool) -> None:
-    """21号, "the 21st", and a plain number where only a day can stand."""
-    sheet.mark(
-        lambda m: day_of_month(int(m[1]), m[0]),
-        zh=r"(?<!第)(\d\d?)[号日]",
-        en=rf"(?:the (?![123]th (?!of|to|and|back))|(?<!my )(?<!our )(?![123]th))(\d\d?){TH}"
-        r"(?! (?:time|trip|visit|week|day|flight|birthday|anniversary))",
-    )
+    """21号, "the 21st", and plain numbers. `expected` is a reply to "when?"."""
 
-    def read(match: Match) -> When | None:
-        before, after = match.string[: match.start()][-20:], match.string[match.end() :][:20]
-        joined = f" ?(?:{RANGE}|and|or|或者?|、|) ?"
-        neighbours = re.search(f"(.){joined}(?<!\\d )$", before), re.match(f"{joined}(.)", after)
-        beside = [sheet.value(m[1]) for m in neighbours if m and len(m[0].strip()) > 1]
-        if isinstance(sheet.value(before[-1:]), When):
-            beside.append(sheet.value(before[-1]))  # 下个月5
-        cued = re.match("去|走|出发|回|返", after) or re.search(
-            "(?:back|on|return(?:ing)?|回程|返程) ?$", before
-        )
+    def plain_number(match: Match) -> When | None:
         alone = expected and match[0] == match.string.strip(" .。")
-        is_day = cued or alone or any(isinstance(value, When) for value in beside)
-        return day_of_month(int(match[0]), match[0]) if is_day else None
+        return day_of_month(int(match[0]), match[0]) if alone or is_day(sheet, match) else None
 
-    sheet.mark(read, both=r"\d\d?(?! ?(?:天|晚|周|个|点|:\d|day|night|week|month))")
-
-
-def mark_dates(sheet: Sheet) -> None:
-    mark_holidays(sheet)
-    mark_numeric(sheet)
-    mark_calendar(sheet)
-    mark_relative(sheet)
+    sheet.mark(lambda m: day_of_month(int(m[1]), m[0]), zh=r"(?<!第)(\d\d?)[号日]", en=ORDINAL_DAY)
+    sheet.mark(plain_number, both=r"\d\d?(?! ?(?:天|晚|周|个|点|:\d|day|night|week|month))")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
-from agent.rules.grammar.sheet import Match, Sheet, ends, starts
+from agent.rules.grammar.sheet import Match, Sheet, around, ends, starts
 from agent.rules.grammar.when import YEAR, Span, When, one_day, unclear, year_of, yearly
 
 LUNAR_MONTHS = {"正": 1, "冬": 11, "腊": 12}
@@ -64,13 +64,26 @@ HOLIDAYS: tuple[tuple[str, str, Callable[[int], Span | None], int], ...] = (
 )
 # These name a week or more of travel, so they mean their first day only when the person says so.
 SEASONS = f"春节|过年|农历新年|华人新年|国庆|{CNY}"
+LUNAR_MONTH = (
+    r"(?:农历|阴历|旧历|(?=\d\d?月初\d\d?(?![\d号日天晚周个])))(?P<month>\d\d?)月初?"  # 农历八月, or 八月 before 初五
+    r"|(?:农历)?(?P<named>正|腊|冬)月初?"
+    r"|(?:春节|过年|农历|新年)? ?大?年初|(?:春节|过年|农历|新年) ?初"  # the first month
+)
+LUNAR_DATE = rf"{YEAR}(?:{LUNAR_MONTH})(?P<day>\d\d?)[日号]?"
+NAMES_ZH, NAMES_EN = "|".join(row[0] for row in HOLIDAYS), "|".join(row[1] for row in HOLIDAYS)
+HOLIDAY = (
+    rf"{YEAR}(?P<name>{NAMES_ZH})(?P<very> ?(?:那天|当天|当日|那日|第(?P<day>\d)天))?",
+    rf"(?:(?P<nth>\d)(?:st|nd|rd|th) day of )?(?P<name>{NAMES_EN})"  # 2nd day of CNY
+    r"(?P<very> day(?: (?P<day>\d)(?! ?(?:day|night|week)))?)?"  # CNY day 2
+    r"(?: (?P<year>20\d\d))?",
+)
 
 
 def holiday(match: Match, today: date) -> When:
     name = match["name"]
     find, offset = next((find, days) for zh, en, find, days in HOLIDAYS if re.fullmatch(f"{zh}|{en}", name))
     day = match.groupdict().get("nth") or match["day"]
-    before, after = match.string[: match.start()], match.string[match.end() :]
+    before, after = around(match)
     counted_from = starts(after, r"(?:前|后)\d") or ends(before, "days? (?:before|after)")
     if re.fullmatch(SEASONS, name) and not (day or match["very"] or counted_from):
         return unclear("which_day", words=match[0])
@@ -106,22 +119,11 @@ def bare_lunar_day(match: Match, today: date) -> When:
 def mark_lunar_dates(sheet: Sheet) -> None:
     today = sheet.today
     sheet.rewrite(lambda m: "腊月", zh=r"(?<![\d今明后去])年(?=2[3-9])")  # 年廿八
-    sheet.mark(
-        lambda m: lunar_date(m, today),
-        zh=YEAR + r"(?:(?:农历|阴历|旧历|(?=\d\d?月初\d\d?(?![\d号日天晚周个])))(?P<month>\d\d?)月初?"
-        r"|(?:农历)?(?P<named>正|腊|冬)月初?|(?:春节|过年|农历|新年)? ?大?年初"
-        r"|(?:春节|过年|农历|新年) ?初)(?P<day>\d\d?)[日号]?",
-    )
+    sheet.mark(lambda m: lunar_date(m, today), zh=LUNAR_DATE)
     sheet.mark(lambda m: bare_lunar_day(m, today), zh=r"(?<!月)初(10|\d)(?![天晚周个])")
 
 
 def mark_holidays(sheet: Sheet) -> None:
     if sheet.find(zh=r"初\d|农历|阴历|旧历|正月|腊月|冬月|年2\d"):
         mark_lunar_dates(sheet)
-    zh, en = "|".join(row[0] for row in HOLIDAYS), "|".join(row[1] for row in HOLIDAYS)
-    sheet.mark(
-        lambda m: holiday(m, sheet.today),
-        zh=YEAR + rf"(?P<name>{zh})(?P<very> ?(?:那天|当天|当日|那日|第(?P<day>\d)天))?",
-        en=rf"(?:(?P<nth>\d)(?:st|nd|rd|th) day of )?(?P<name>{en})"
-        r"(?P<very> day(?: (?P<day>\d)(?! ?(?:day|night|week)))?)?(?: (?P<year>20\d\d))?",
-    )
+    sheet.mark(lambda m: holiday(m, sheet.today), *HOLIDAY)

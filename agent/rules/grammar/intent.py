@@ -30,9 +30,11 @@ SETTLED = (
 # Subjects that concern flying, and still are not fares unless prices are named too.
 NEAR_SUBJECTS = (
     "记住|记一下|忘掉|翻译|延误|晚点|准点|值机|退票|改签|航站楼|登机|[飞要]多久|几个?小时|行李额|"
+    "(?:多少|多重|几件|几公斤)的?行李|行李(?:能|可以)带|退掉|想退|怎么退|取消(?:了|我|机票|航班)|选座|[接送]机|"
     "提醒我(?=.{0,20}[买订带去交吃打给接])",
     "remember|translate|delayed|cancell?ed|online check[ -]?in|refund|terminal|boarding|how long|"
-    "how many hours|baggage allowance|remind me(?! if| when)",
+    "how many (?:hours|bags)|baggage allowance|on time|flight status|flew|"
+    "(?:cancel|reschedule) (?:my|our|the) (?:flight|ticket|booking)s?|remind me(?! if| when)",
 )
 WATCH = (
     "盯[着住紧]?|关注|监控|监测|留意|追踪|跟踪|蹲|看着点?|每天都?(?:帮我)?[查看]|"
@@ -70,6 +72,7 @@ COMMANDS: dict[CommandKind, tuple[str, str]] = {
         r"(?:stop|cancel|remove|delete) (?:\S+ ){0,3}(?:watch(?:es)?|alerts?)",
     ),
 }
+STILL_SHOPPING = "查|多少|帮我盯|酒店|住宿", "find|check|search|how much|hotels?"
 
 
 def is_other_subject(sheet: Sheet) -> bool:
@@ -87,9 +90,7 @@ def read_command(sheet: Sheet) -> Command | None:
     kinds = (kind for kind, words in COMMANDS.items() if sheet.find(*words))
     if not sheet.find(*COMMAND_CUES) or not (kind := next(kinds, None)):
         return None
-    if kind == "bought" and sheet.find(
-        zh="查|多少|帮我盯|酒店|住宿", en="find|check|search|how much|hotels?"
-    ):
+    if kind == "bought" and sheet.find(*STILL_SHOPPING):
         return None  # 去程买好了，查一下回程
     on_topic = sheet.find(zh=f"票|航班|{WATCHING}", en="tickets?|flights?|(?:watch|track)(?:es|ing)?|alerts?")
     sheet.rewrite(lambda match: " ".join(filter(sheet.value, match[0])) or " ", *COMMANDS[kind])

@@ -17,9 +17,14 @@ NARROWING = (
     "last|half|holidays|break|before|after|except|early|late|end|start|beginning|middle",
 )
 RETURN_LIKE = "回程|返程|回来|返回|再回|回(?=$|[ ,。])", "back|returning|until|till"
-NUMBER = r"\d[\d:./-]*(?:¤[a-z]*)? ?[^\W\d]{0,3}"
-# An article, a flight number, or "first" and "one" as plain words.
-HARMLESS = r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|[a-z]{2}\d{2,4}", r"[12]th|(?<=[a-z] )1(?=$|[,?.!])"
+NUMBER = r"\d[\d:./-]*(?:¤[a-z]*)? ?(?:[a-z]+|[^\W\d]{0,3})"  # with the word it counts
+NOT_COUNTS = (
+    r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|"  # 找一个便宜的, 第一次去
+    r"[a-z]{2}\d{2,4}",  # a flight number
+    r"[12]th|"  # "first time"
+    r"(?<=[a-z] )1(?=$|[,?.!]| (?:can|lah?|please|pls)\b)",  # "a direct one"
+)
+LONGEST_QUOTE = 20
 
 
 def lacks_return(sheet: Sheet, draft: Draft) -> bool:
@@ -32,17 +37,21 @@ def lacks_return(sheet: Sheet, draft: Draft) -> bool:
     return not re.match(f"(?: home)?(?: to|:)? ?{MARK}", found.string[found.end() :])
 
 
+def not_understood(sheet: Sheet, draft: Draft, words: str) -> Draft:
+    return draft.doubting("words", sheet.say("not_understood", words=words[:LONGEST_QUOTE]))
+
+
 def read_leftovers(sheet: Sheet, draft: Draft) -> Draft:
     if lacks_return(sheet, draft):
         draft = draft.but(round_trip=True).doubting("return", sheet.say("when_back"))
     if re.search(r"\d", sheet.text):
-        sheet.take(*HARMLESS)
+        sheet.take(*NOT_COUNTS)
     found = re.search(NUMBER, sheet.lower) or sheet.find(*DATE_LIKE)
     if draft.depart_from != draft.depart_to:
         found = found or sheet.find(*NARROWING)
     if not found or draft.doubts_about("depart"):
         return draft
-    words = found[0].split("¤")[0].strip()[:20]
+    words = found[0].split("¤")[0].strip()[:LONGEST_QUOTE]
     if not draft.depart_from:
         return draft.doubting("depart", sheet.say("unknown_date", words=words))
-    return draft.doubting("words", sheet.say("not_understood", words=words))
+    return not_understood(sheet, draft, words)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from agent.rules.grammar.comfort import NOT_EN, NOT_ZH
 from agent.rules.grammar.draft import Draft
 from agent.rules.grammar.money import AMOUNT
-from agent.rules.grammar.sheet import Match, Sheet, ends, only, starts
+from agent.rules.grammar.sheet import Match, Sheet, around, ends, only, starts
 from data import airlines
 
 NOT = f"{NOT_ZH}|{NOT_EN}"
@@ -28,6 +28,29 @@ AT_MOST_EN = (
 )
 LAYOVER = "(?:lay|stop)overs?|transits?|connections?"
 JOURNEY = "total(?: journey| travel| trip)?|journey|travel|duration|flight|trip"
+CLOCK_TIME = (
+    f"(?P<not>{NOT_ZH})?(?P<half>早上|上午|中午|下午|晚上|傍晚)?"
+    r"(?P<hour>\d\d?)[点:](?P<minute>半|\d\d)?分? ?"
+    "[之以]?(?P<side>[前后])(?!到|抵|回)",  # 下午3点以后, but not 3点前到
+    "(?P<not>(?:not|nothing|no flights?) )?(?<!arrive )(?<!arriving )(?<!land )(?P<side>after|before) "
+    r"(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?",
+)
+RED_EYES_REFUSED = (
+    f"{NOT_ZH}(?:红眼|半夜|夜航|夜班|深夜|凌晨|通宵)(?:航班|机)?|红眼(?:航班)?不[要坐]",
+    f"{NOT_EN}(?: an?| any)? (?:redeye|overnight|night)(?: flights?)?",
+)
+BAG_SIZES = (
+    r"(?:每人)?\d\d?(?:件|个(?=托运|行李|箱|大箱|\d\d(?:公斤|kg))|公斤)",  # 每人1件, 20公斤
+    r"(?:\d ?x ?)?\d\d? ?kgs?|\d (?=(?:check(?:ed|[ -]in)? |cabin |big )?(?:bag|luggage|suitcase))",
+)
+BAG_COSTS = (
+    (
+        rf"(?:行李|托运)费?用?(?:另|再|大概|大约)?(?:算|按|加|估计?|预算|要|是|:)上? ?(?=\d\d){AMOUNT}",  # 行李算80
+        r"(?:bags?|baggage|luggage)(?: fees?| costs?| are| is| at| about| add| as|:){0,3} "  # bags are about 120
+        rf"(?=\d{{3}}|\d\d(?:¤|,|$)){AMOUNT}(?![-/])",
+    ),
+    (rf"行李费? ?(?=\d{{3}}){AMOUNT}(?![-年])", rf"{AMOUNT} for (?:the |checked )?(?:bags?|baggage|luggage)"),
+)
 
 
 class Airline(tuple[str, ...]):
@@ -85,35 +108,26 @@ def clock(match: Match) -> time | None:
 def take_clock_times(sheet: Sheet) -> dict[str, object]:
     if not sheet.find(zh=r"\d点", en=r"\d ?[ap]m", both=r"\d:\d\d"):
         return {}
-    found = sheet.take(
-        zh=rf"(?P<not>{NOT_ZH})?(?P<half>早上|上午|中午|下午|晚上|傍晚)?(?P<hour>\d\d?)[点:]"
-        r"(?P<minute>半|\d\d)?分? ?[之以]?(?P<side>[前后])(?!到|抵|回)",
-        en=r"(?P<not>(?:not|nothing|no flights?) )?(?<!arrive )(?<!arriving )(?<!land )(?P<side>after|before) "
-        r"(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?",
-    )
     return {
-        "earliest" if (m["side"] in ("后", "after")) != bool(m["not"]) else "latest": clock(m) for m in found
+        "earliest" if (match["side"] in ("后", "after")) != bool(match["not"]) else "latest": clock(match)
+        for match in sheet.take(*CLOCK_TIME)
     }
 
 
 def take_period(sheet: Sheet) -> dict[str, object]:
     """The part of the day for the flight out. That of the return cannot be searched, so it sets nothing."""
     for match in sheet.take(both=rf"(?<!\d个)(?<!\d)(?:in the )?({'|'.join(PERIODS)})"):
-        before, after = match.string[: match.start()], match.string[match.end() :]
-        if not (
-            starts(after, "好|再?回|返|到达|抵")
-            or ends(before, f"good|(?:回程|返程|back|return).{{0,16}}|{NOT}")
-        ):
+        before, after = around(match)
+        of_return = starts(after, "再?回|返|到达|抵") or ends(before, "(?:回程|返程|back|return).{0,16}")
+        greeting = starts(after, "好") or ends(before, "good")
+        if not (of_return or greeting or ends(before, NOT)):
             first, last = next(span for name, span in PERIODS.items() if re.fullmatch(name, match[1]))
             return {"earliest": first, "latest": last}
     return {}
 
 
 def take_hours(sheet: Sheet) -> dict[str, object]:
-    awake = sheet.find(zh="红眼|夜|凌晨|通宵", en="redeye|(?:over)?night") and sheet.take(
-        zh=f"{NOT_ZH}(?:红眼|半夜|夜航|夜班|深夜|凌晨|通宵)(?:航班|机)?|红眼(?:航班)?不[要坐]",
-        en=f"{NOT_EN}(?: an?| any)? (?:redeye|overnight|night)(?: flights?)?",
-    )
+    awake = sheet.find(zh="红眼|夜|凌晨|通宵", en="redeye|(?:over)?night") and sheet.take(*RED_EYES_REFUSED)
     usual: dict[str, object] = {"earliest": NO_RED_EYES[0], "latest": NO_RED_EYES[1]} if awake else {}
     exact = take_clock_times(sheet)
     return usual | take_period(sheet) | exact
@@ -123,19 +137,8 @@ def take_bags(sheet: Sheet) -> dict[str, object]:
     """Only a sum of money sets anything: the sources do not price bags."""
     if not sheet.find(zh="行李|托运|箱|公斤", en="bags?|baggage|luggage|suitcases?|kg"):
         return {}
-    sheet.take(
-        zh=r"(?:每人)?\d\d?(?:件|个(?=托运|行李|箱|大箱|\d\d(?:公斤|kg))|公斤)",
-        en=r"(?:\d ?x ?)?\d\d? ?kgs?|\d (?=(?:check(?:ed|[ -]in)? |cabin |big )?(?:bag|luggage|suitcase))",
-    )
-    found = sheet.take(
-        zh=rf"(?:行李|托运)费?用?(?:另|再|大概|大约)?(?:算|按|加|估计?|预算|要|是|:)上? ?(?=\d\d){AMOUNT}",
-        en=r"(?:bags?|baggage|luggage)(?: fees?| costs?| are| is| at| about| add| as|:){0,3} "
-        rf"(?=\d{{3}}|\d\d(?:¤|,|$)){AMOUNT}(?![-/])",
-    )
-    found += sheet.take(
-        zh=rf"行李费? ?(?=\d{{3}}){AMOUNT}(?![-年])",
-        en=rf"{AMOUNT} for (?:the |checked )?(?:bags?|baggage|luggage)",
-    )
+    sheet.take(*BAG_SIZES)
+    found = [match for patterns in BAG_COSTS for match in sheet.take(*patterns)]
     return {"bags": Decimal(found[-1]["amount"])} if found else {}
 
 

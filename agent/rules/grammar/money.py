@@ -30,6 +30,14 @@ AMOUNT = (
     r"(?!小时|[天晚岁次点号日月个位人周:/]| ?(?:h|hrs?|hours?|days?|nights?|stops?|[ap]m|kg)\b)"
 )
 EACH = "每人|每位|人均|单人|1个?人(?=低于|不超)|每张", "per (?:person|pax|head|ticket|adult)|each|pp"
+UNDER_AMOUNT = (
+    "(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?|"
+    "超过(?=.{2,8}就?(?:不要|不买|算了)))"  # 超过1200就不买
+    f"(?:是|在|大概|改成|改为)?:? ?{AMOUNT} ?(?:以[下内]|之内|左右)?",
+    "(?:under|below|(?:less|cheaper|lower) than|(?:drops?|falls?|gets?|down) to|hits|budget|target|max(?:imum)?)"
+    rf"(?: is| of|:)? ?(?=\d\d(?! ?(?:y|kg))){AMOUNT}",  # but not "under 12 years"
+)
+AMOUNT_OR_LESS = f"{AMOUNT} ?(?:以[下内]|之[下内])", f"{AMOUNT} or (?:less|below|under|lower)"
 
 
 def currency_of(sign: str) -> str:
@@ -68,14 +76,7 @@ def read_target(sheet: Sheet, draft: Draft) -> Draft:
     if not re.search(r"\d{3}|\d¤|(?:于|过|到|破|算|under|below) ?\d\d|\d\d以", sheet.lower):
         return draft
     each = sheet.find(*EACH)
-    found = sheet.take(
-        zh=r"(?:低于|低过|少于|少过|小于|不到|不超过|不高于|不要超过|[跌降掉][到至破]|便宜[过到]|预算|目标价?|"
-        r"超过(?=.{2,8}就?(?:不要|不买|算了)))"
-        rf"(?:是|在|大概|改成|改为)?:? ?{AMOUNT} ?(?:以[下内]|之内|左右)?",
-        en=r"(?:under|below|(?:less|cheaper|lower) than|(?:drops?|falls?|gets?|down) to|hits|budget|target|"
-        rf"max(?:imum)?)(?: is| of|:)? ?(?=\d\d(?! ?(?:y|kg))){AMOUNT}",
-    )
-    found += sheet.take(zh=rf"{AMOUNT} ?(?:以[下内]|之[下内])", en=rf"{AMOUNT} or (?:less|below|under|lower)")
+    found = sheet.take(*UNDER_AMOUNT) + sheet.take(*AMOUNT_OR_LESS)
     found += sheet.take(both=rf"(?:<=?|≤) ?{AMOUNT}") if re.search("[<≤]", sheet.text) else []
     if not found:
         return draft

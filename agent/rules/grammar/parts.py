@@ -6,7 +6,7 @@ from datetime import date
 
 from agent.rules.grammar.comfort import read_cabin, read_stops
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.filler import residue
+from agent.rules.grammar.filler import puzzling, residue
 from agent.rules.grammar.intent import take_watch
 from agent.rules.grammar.leftovers import read_leftovers
 from agent.rules.grammar.limits import mark_airlines, read_limits
@@ -21,11 +21,17 @@ from agent.rules.grammar.when import When
 from data.locales import Language
 from data.places import Mention
 
-CORRECTION = (
-    r"(?:(?<!对)不对|[说打写记搞]错了)[ ,]*(?:应该)?是?|[ ,](?:哦|噢|啊)?不是?,是?|(?<=[,。 ])(?:还是)?改(?:成|为|到)|"
-    r"(?<=[ ,.])(?:(?:oh |no,? )?wait(?: no)?|(?<=, )no(?=,)|"
-    r"[Ss]orry|oops|[Ii] meant?|[Aa]ctually|make (?:that|it)|scratch that)"
-    r"\b(?! for| or| want| need)"
+CORRECTION = re.compile(
+    r"""
+      (?: (?<!对)不对 | [说打写记搞]错了 ) [ ,]* (?:应该)? 是?    # 哦不对，是…
+    | [ ,] [哦噢啊]? 不是? , 是?                               # 啊不，…
+    | (?<=[,。 ]) (?: (?:还是)?改[成为到] | 算了,?还是 )          # ，改成…
+    | (?<=[ ,.])
+      (?: (?:oh\ |no,?\ )? wait (?:\ no)? | (?<=,\ )no(?=,)
+        | [Ss]orry | oops | [Ii]\ meant? | [Aa]ctually | make\ (?:that|it) | scratch\ that
+      ) \b (?!\ (?:for|or|want|need))                         # but not "wait for a sale"
+    """,
+    re.VERBOSE,
 )
 MOST_CORRECTIONS = 3
 
@@ -35,7 +41,8 @@ class Reading:
     draft: Draft
     places: int  # how many the text names
     dated: bool
-    unexplained: list[str]
+    unexplained: list[str]  # all but filler
+    puzzling: str  # the first of those that is not a harmless remark either
 
 
 def prepared(text: str, today: date, language: Language) -> Sheet:
@@ -70,9 +77,7 @@ def read_correction(sheet: Sheet, draft: Draft) -> Draft:
 
 def read_onto(draft: Draft, text: str, today: date, language: Language) -> Reading:
     """`draft` as `text` changes it. What follows 哦不对 changes what came before it in turn."""
-    sheets = [
-        prepared(part, today, language) for part in re.split(CORRECTION, text, maxsplit=MOST_CORRECTIONS)
-    ]
+    sheets = [prepared(part, today, language) for part in CORRECTION.split(text, MOST_CORRECTIONS)]
     draft = read_part(sheets[0], draft)
     for sheet in sheets[1:]:
         draft = read_correction(sheet, draft)
@@ -81,4 +86,5 @@ def read_onto(draft: Draft, text: str, today: date, language: Language) -> Readi
         places=sum(len(sheet.marks(Mention)) for sheet in sheets),
         dated=any(sheet.marks(When) for sheet in sheets),
         unexplained=[word for sheet in sheets for word in residue(sheet.lower)],
+        puzzling=next(filter(None, map(puzzling, sheets)), ""),
     )

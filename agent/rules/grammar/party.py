@@ -20,6 +20,11 @@ SOMEONE_ELSE = (
 )
 BESIDES = "还有|外加|再加|另外", "plus|as well"
 AMONG = "是|其中|包括|含", "including|incl|1 is|are"
+JOINING = "也要?想?(?:一起)?去", "(?:coming|come|going) (?:along|too)|joining"
+NO_CHILDREN = (
+    "不带(?:小孩|孩子|娃)了?|(?:小孩|孩子|娃)们?都?不去了?",
+    "(?:no|without(?: the)?) (?:kids|children)",
+)
 ESCORTED = "带|陪|[和跟]|我", "with|me|my|i|bringing|taking"
 
 
@@ -58,21 +63,27 @@ def with_total(party: Party, total: int, sheet: Sheet, *, counted: bool, uncount
     return replace(party, adults=adults + spare)
 
 
-def take_party(sheet: Sheet) -> Party | None:
+def take_party(sheet: Sheet, *, is_known: bool) -> Party | None:
+    """`is_known` says that an earlier message began the trip, so that "we" is nobody new."""
     family = sheet.find(zh=r"\d口", en=r"family of \d")  # may or may not include children
     someone_else = sheet.find(*SOMEONE_ELSE)
+    uncountable = sheet.take(*people.UNCOUNTABLE)
     ages = [age for age in people.take_ages(sheet) if age < GROWN_UP_FROM]
     counts = people.take_counts(sheet)
     alone = sheet.take(*ALONE)
     named = people.take_relatives(sheet, counts["companion"])
     if not counts["infant"] and not ages and flying(sheet.take(zh="婴儿", en="baby|infant")):
         ages = [0]
+    sheet.take(zh=people.MENTIONED)
     party = young_party(counts, ages)
-    unnumbered = [] if party.young else flying(sheet.take(*people.YOUNG))
+    young = flying(sheet.take(*people.YOUNG))
+    sons_and_daughters = {match[0] for match in young} & {"儿子", "女儿", "孙子", "孙女", "son", "daughter"}
+    unnumbered = young if len(party.young) < max(1, len(sons_and_daughters)) else []
+    among_total = counts["total"] and sheet.find(*AMONG)
     uncounted = bool(
-        unnumbered and (named or accompanied(unnumbered) or (counts["total"] and sheet.find(*AMONG)))
+        unnumbered and (named or party.young or counts["adult"] or accompanied(unnumbered) or among_total)
     )
-    crowd = flying(sheet.take(*people.CROWD))
+    crowd = flying(sheet.take(*people.CROWD)) or (not is_known and sheet.find(*people.WE))
     if counts["adult"]:
         party = replace(party, adults=number(counts["adult"] + counts["companion"]))
     elif named > 1 or alone or counts["companion"] or (named and (party.young or counts["total"])):
@@ -80,7 +91,7 @@ def take_party(sheet: Sheet) -> Party | None:
     totals = {number([match]) for match in counts["total"]}
     all_adults = counts["adult"] or named or sheet.find(zh="都是[大成]人", en="all adults")
     extra = named and counts["adult"] and (named > (party.adults or 0) or sheet.find(*BESIDES))
-    if len(totals) > 1 or extra or (family and not (party.young or all_adults)):
+    if uncountable or len(totals) > 1 or extra or (family and not (party.young or all_adults)):
         return replace(party, unsure="who")
     if totals:
         return with_total(party, max(totals), sheet, counted=bool(counts["adult"]), uncounted_young=uncounted)
@@ -98,21 +109,21 @@ def with_party(draft: Draft, adults: int, young: tuple[int, ...]) -> Draft:
 def read_party(sheet: Sheet, draft: Draft) -> Draft:
     if draft.asked == "party" and (bare := sheet.take(both=r"^(\d)个?$")):
         return with_party(draft, int(bare[0][1]), ()).settled("party")
-    if sheet.take(zh="不带(?:小孩|孩子|娃)了?", en="(?:no|without(?: the)?) (?:kids|children)"):
+    if sheet.take(*NO_CHILDREN):
         draft = draft.but(children=0, infants=0)
-    adding, escorted = draft.depart_from and sheet.find(*ADDING), sheet.find(*ESCORTED)
-    if not (party := take_party(sheet)):
+    is_known = bool(draft.depart_from)
+    adding, joining = is_known and sheet.find(*ADDING), is_known and sheet.find(*JOINING)
+    escorted = sheet.find(*ESCORTED) and not sheet.find(*people.WE)
+    if not (party := take_party(sheet, is_known=is_known)):
         return draft
     known = (0,) * draft.infants + (SOME_CHILD,) * draft.children
     if adding:
         party = replace(party, adults=draft.adults + (party.adults or 0), young=known + party.young)
     elif party.adults is None and draft.asked == "party":  # only the ages that were asked for
         party = replace(party, young=party.young + known[len(party.young) :])
-    elif (
-        party.adults is None
-        and not draft.depart_from
-        and (not escorted or sheet.find(zh="我们", en="we|our"))
-    ):
+    elif joining and draft.asked != "party":  # 奶奶也去 leaves open whom she joins
+        return draft.doubting("party", sheet.say("who"))
+    elif party.adults is None and not (is_known or escorted):
         party = replace(party, unsure="who")
     draft = with_party(draft, draft.adults if party.adults is None else party.adults, party.young)
     return draft.doubting("party", sheet.say(party.unsure)) if party.unsure else draft.settled("party")

@@ -2,17 +2,17 @@
 
 import re
 
-from agent.rules.grammar.sheet import Match, Sheet, ends, starts
+from agent.rules.grammar.sheet import MARK, Match, Sheet, any_of, around, ends, starts
 
 # A companion is an adult who may fly beside the speaker; a toddler's fare depends on an age not yet given.
 LABELS = {
     "infant": ("小?婴儿|婴|bb", r"(?:lap )?infants?|bab(?:y|ies)|inf|(?<=\d)i"),
     "toddler": ("小?宝宝", "toddlers?|teen(?:ager)?s?"),
     "child": (
-        "小孩子?|小朋友|孩子|儿童|小童|[男女]?孩|娃娃?|童|儿子?|女儿?|孙子|孙女|小(?!时)",
-        r"child(?:ren)?|(?:grand)?kids?|kiddos?|chd|sons?|daughters?|boys?|girls?|(?<=\d)[ck]",
+        "小孩子?|小朋友|孩子|儿童|小童|[男女]?孩|娃娃?|童|儿子?|女儿?|孙子|孙女|小(?!时)|细",
+        r"child(?:ren)?|(?:grand)?kids?|kiddos?|chd?|sons?|daughters?|boys?|girls?|(?<=\d)[ck]",
     ),
-    "adult": ("大人|成年?人|大(?![概约后年])|成", r"adults?|adt|grown[ -]?ups?|(?<=\d)a"),
+    "adult": ("大人|成年?人|大(?![概约后年])|成", r"adults?|adt?|grown[ -]?ups?|(?<=\d)a"),
     "companion": (
         "老人家?|老年人|长辈|长者|朋友|同事|同学|学生|老(?![婆公伴])",
         "seniors?|elderly|friends?|colleagues?|students?|sisters|brothers|cousins|grandparents|parents",
@@ -23,12 +23,12 @@ LABELS = {
     ),
 }
 COUPLES = (
-    "爸爸妈妈|爸妈|父母|公婆|岳父母|夫妻|夫妇|情侣|[我咱他]们?俩",
-    "(?:grand)?parents|in-laws|a couple|both of us",
+    "爸爸妈妈|爸妈|父母|公婆|岳父母|夫[妻妇]俩?|情侣|[我咱他]们?俩",
+    "(?:grand)?parents|in-laws|(?:a |1 )?couple|both of us",
 )
 RELATIVES = (
     "老婆|老公|太太|先生|妻子|丈夫|爱人|老伴儿?|媳妇|[男女]朋友|[男女]友|对象|朋友|同事|闺蜜|"
-    "爸爸?|妈妈?|父亲|母亲|爷爷|奶奶|外公|外婆|姥姥|姥爷|阿公|阿嬷|阿嫲|公公|婆婆|岳父|岳母|"
+    "老?爸爸?|老?妈妈?|父亲|母亲|爷爷|奶奶|外公|外婆|姥姥|姥爷|阿公|阿嬷|阿嫲|公公|婆婆|岳父|岳母|"
     "[表堂]?(?:哥哥?|姐姐?|弟弟?|妹妹?)|阿姨|叔叔|舅舅|姑姑|保姆|女佣",
     "wife|wifey|husband|hubby|partner|spouse|(?:girl|boy)?friend|gf|bf|colleague|m[ou]m|mother|dad|father|"
     "grand(?:ma|pa|mother|father)|brother|sister|cousin|aunt|uncle|helper|maid",
@@ -37,7 +37,16 @@ YOUNG = (
     "小孩子?|小朋友|孩子|儿童|娃|宝宝|儿子|女儿|孙子|孙女|外孙女?",
     "(?:grand)?(?:kids?|child(?:ren)?|sons?|daughters?)|toddler",
 )
-CROWD = "全家|1?家人|1家子|几个人|几位|朋友们|[母父][女子]俩?|祖孙", "family|friends|group|a few of us"
+# These say that several people fly, but not how many.
+CROWD = (
+    "全家|1?家人|1家子|几个人|几位|朋友们|[母父][女子]俩?|祖孙|度?蜜月",
+    "family|friends|group|a few of us|honeymoon",
+)
+WE = "(?<![帮给替诉知醒])[我咱]们", "we"
+# These are spoken of, and add nobody to the party.
+MENTIONED = f"不带老人|老人家?(?=不|怕|年纪|腿)|(?<={MARK})人(?=[想要在去])"
+# These count people in ways that only the family can add up.
+UNCOUNTABLE = r"(?:\d[对个])?(?:双胞胎|龙凤胎)|[2-9]对(?:夫妻|夫妇|情侣)?", r"twins|\d couples"
 NOT_FLYING_BEFORE = (
     "(?:看望?|探望?|找|接|送|见|等|趁|不带)(?:一下|看)?我?的?|"
     "(?:visit(?:ing)?|see(?:ing)?|meet(?:ing)?|after|when|once|without) ?(?:my|our|the|a)?"
@@ -45,54 +54,69 @@ NOT_FLYING_BEFORE = (
 NOT_FLYING_AFTER = (
     "们?的?(?:说|让|叫|问|家|那|在|生日|结婚|毕业|放假|考|不去)|'s|says?|asked|asks|lives?|is in"
 )
-WITH = r"(?:带|陪|和|跟|与|同|加|还有)[着上]?我?的?老?|(?:with|and|plus|bringing|taking|\+|&) ?(?:my|our|the|an?)?"
+WITH = (
+    "(?:带|陪|和|跟|与|同|加|还有)[着上]?我?的?老?|"
+    r"(?:with|and|plus|bringing|taking|\+|&) ?(?:my|our|the|an?)?"
+)
+SPEAKER = (
+    "(?<![诉知醒帮给])我们?(?:自己)?[和跟与同带陪、,]|"  # 我和…, but not 告诉我，…
+    "[和跟与、]我(?![的爸妈老太先])|也要?去|同行",  # …和我, but not …和我妈
+    r"(?<!help )(?:me|myself|i)(?:,| and| &| \+| with| plus)|(?:and|&|with) (?:i|me|myself)|"
+    "(?:coming|come) (?:along|too)|joining",
+)
+
+AGE_CUES = "岁|个月", r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
+BABY_AGE = (
+    r"(?:(?:不到|未满|不满)2岁|半岁"
+    r"|(?:(?<=宝宝)|(?<=婴儿))\d\d?个月"  # 宝宝8个月
+    r"|\d\d?个月(?:大|(?=的?(?:宝宝|婴儿|孩子|娃|女儿|儿子))))的?",  # 8个月大, 8个月的宝宝
+    r"\d\d?[ -]?(?:months?|mo)[ -]old|\(\d\d? months\)|under 2",
+)
+AGES = r"\d\d?(?:(?:, and|,| and| ?&) ?\d\d?){0,5}"  # 1, 7 and 14
+NOT_AN_AGE = "(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
+AGE = (
+    r"(?<!月)\d\d?(?:[和跟、]\d\d?){0,5}周?岁[半多]?的?",
+    rf"(?:age[ds]?|who is|who are) {AGES}{NOT_AN_AGE}(?: years? old)?"
+    rf"|{AGES}[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o|yrs)"
+    rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({AGES}\)",
+)
+
+LABEL_ZH, LABEL_EN = any_of(LABELS)
+FIRST_LABEL = r"(\d ?[个位名]? ?)?(?:大人|成人|儿童|小孩|婴儿|人数)", r"(\d ?)?(?:adults?|pax)"
+LABEL_THEN_COUNT = (
+    rf"(?=[大成儿小婴老孩人][人童孩儿子数])(?:{LABEL_ZH}) ?[:x×*]? ?"  # 成人2位; one character is too little
+    r"(?P<n>\d\d?)(?![月号日天/.-])[个位名人]?",
+    rf"(?:{LABEL_EN}) ?[:x×*] ?(?P<n>\d\d?)",  # adults: 2
+)
+COUNT_THEN_LABEL = (
+    rf"(?<![第/.-])(?<!月初)(?P<n>\d{{1,3}})(?:[个位名] ?)?(?:{LABEL_ZH})(?!(?<=位) ?(?:adult|kid|child))票?",
+    r"(?<![/.:])(?P<n>\d{1,3}|an?(?= (?:child|kid|baby|infant|lap|toddler|adult)))[个位名]? ?"
+    rf"(?:x |young |small |little |more )?(?:{LABEL_EN})",
+)
+BARE_TOTAL = (
+    r"(?:我们|1?共有?|一共)(?P<total>)(?P<n>\d)个(?![月周小])",  # 我们三个
+    r"(?:(?:family|party|group) of |we are |for |x)(?P<total>)(?P<n>\d\d?)"  # "for 2", where a clause ends
+    r"(?= ?(?:$|[,?!(:]|\.(?!\d)|[^ -~])| (?:to|from|on|in|with|please|pls|oneway|roundtrip|return)\b)",
+)
 
 
 def take_ages(sheet: Sheet) -> list[int]:
-    if not sheet.find(
-        zh="岁|个月", en=r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
-    ):
+    if not sheet.find(*AGE_CUES):
         return []
-    sheet.take(zh=r"\d\d?岁以[上下]", en="(?:under|over) 1[28]")
-    babies = sheet.take(
-        zh=r"(?:(?:不到|未满|不满)2岁|半岁|(?:(?<=宝宝)|(?<=婴儿))\d\d?个月|"
-        r"\d\d?个月(?:大|(?=的?(?:宝宝|婴儿|孩子|娃|女儿|儿子))))的?",
-        en=r"\d\d?[ -]?(?:months?|mo)[ -]old|\(\d\d? months\)|under 2",
-    )
-    several = r"(\d\d?(?:(?:, and|,| and| ?&) ?\d\d?){0,5})"
-    years = sheet.take(
-        zh=r"(?<!月)(\d\d?(?:[和跟、]\d\d?){0,5})周?岁[半多]?的?",
-        en=rf"(?:age[ds]?|who is|who are) {several}"
-        r"(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
-        rf"(?: years? old)?|{several}[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o|yrs)"
-        rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({several}\)",
-    )
-    return [0] * len(babies) + [int(age) for match in years for age in re.findall(r"\d+", match[0])]
+    sheet.take(zh=r"\d\d?岁以[上下]", en="(?:under|over) 1[28]")  # a fare's rule, and nobody's age
+    babies = [0 for _ in sheet.take(*BABY_AGE)]
+    ages = [int(age) for match in sheet.take(*AGE) for age in re.findall(r"\d+", match[0])]
+    if ages:
+        sheet.take(zh="[大小]的|老[大二]")  # 大的9岁，小的3岁
+    return babies + ages
 
 
 def take_counts(sheet: Sheet) -> dict[str, list[Match]]:
     """The matches for each label, whose group `n` is the count."""
-    zh, en = ("|".join(f"(?P<{name}>{words[script]})" for name, words in LABELS.items()) for script in (0, 1))
-    found: list[Match] = []
-    first = sheet.find(
-        zh=r"(\d ?[个位名]? ?)?(?:大人|成人|儿童|小孩|婴儿|人数)", en=r"(\d ?)?(?:adults?|pax)"
-    )
-    if first and not first[1]:  # the labels lead: 成人2位, "adults: 2"
-        found = sheet.take(
-            zh=rf"(?=[大成儿小婴老孩人][人童孩儿子数])(?:{zh}) ?[:x×*]? ?"
-            r"(?P<n>\d\d?)(?![月号日天/.-])[个位名人]?",
-            en=rf"(?:{en}) ?[:x×*] ?(?P<n>\d\d?)",
-        )
-    found += sheet.take(
-        zh=rf"(?<![第/.-])(?<!月初)(?P<n>\d{{1,3}})(?:[个位名] ?)?(?:{zh})票?",
-        en=r"(?<![/.:])(?P<n>\d{1,3}|an?(?= (?:child|kid|baby|infant|lap|toddler|adult))) ?"
-        rf"(?:x |young |small |little |more )?(?:{en})",
-    )
-    found += sheet.take(
-        zh=r"(?:我们|1?共有?)(?P<total>)(?P<n>\d)个(?![月周小])",
-        en=r"(?:(?:family|party|group) of |we are |for |x)(?P<total>)(?P<n>\d\d?)"
-        r"(?= ?(?:$|[,?!(:]|\.(?!\d)|[^ -~])| (?:to|from|on|in|with|please|pls|oneway|roundtrip|return)\b)",
-    )
+    first = sheet.find(*FIRST_LABEL)
+    found = sheet.take(*LABEL_THEN_COUNT) if first and not first[1] else []
+    found += sheet.take(*COUNT_THEN_LABEL)
+    found += sheet.take(*BARE_TOTAL)
     return {name: [match for match in found if match.groupdict().get(name) is not None] for name in LABELS}
 
 
@@ -102,25 +126,20 @@ def number(matches: list[Match]) -> int:
 
 def flying(matches: list[Match]) -> list[Match]:
     """Those of the people mentioned who are not merely being visited or quoted."""
-    return [
-        match
-        for match in matches
-        if not ends(match.string[: match.start()], NOT_FLYING_BEFORE)
-        and not starts(match.string[match.end() :], NOT_FLYING_AFTER)
-    ]
+    return [match for match in matches if not stays_behind(*around(match))]
+
+
+def stays_behind(before: str, after: str) -> bool:
+    return ends(before, NOT_FLYING_BEFORE) or starts(after, NOT_FLYING_AFTER)
 
 
 def accompanied(matches: list[Match]) -> bool:
-    return any(ends(match.string[: match.start()], WITH) for match in matches)
+    return any(ends(around(match)[0], WITH) for match in matches)
 
 
 def take_relatives(sheet: Sheet, companions: list[Match]) -> int:
     """How many adults the text names one by one, the speaker included."""
-    me = sheet.find(
-        zh="(?<![诉知醒帮给])我们?(?:自己)?[和跟与同带陪、,]|[和跟与、]我(?![的爸妈老太先])|也要?去|同行",
-        en=r"(?<!help )(?:me|myself|i)(?:,| and| &| \+| with| plus)|(?:and|&|with) (?:i|me|myself)|"
-        "(?:coming|come) (?:along|too)|joining",
-    )
+    me = sheet.find(*SPEAKER)
     people = flying(
         sheet.take(*(f"(?P<couple>{two})|{one}" for two, one in zip(COUPLES, RELATIVES, strict=True)))
     )

@@ -11,7 +11,8 @@ from data.errors import Refusal
 
 BACK_BEFORE = (
     "(?:回程|返程|回来|返回)(?:日期|时间)?(?:是|在|为|改成|改到)?|(?:^|[ ,])(?:回|返)|(?:玩|住|待|呆|留)到|"
-    "(?:back|return(?:ing)?|home|ret|inbound|until|till?)(?: date| is| on| can| will| should| be| flight){0,3}(?: the)?"
+    "(?:back|return(?:ing)?|home|ret|inbound|until|till?)"
+    "(?: date| is| on| can| will| should| be| flight){0,3}(?: the)?"  # "return flight is on the"
 )
 BACK_AFTER = "(?:那天|当天|再|才|就|飞|坐飞机)?(?:回|返)(?!程[^ ,。的])|(?:come |fly )?back ?(?:$|,)"
 OUT_BEFORE = (
@@ -25,10 +26,18 @@ VAGUE_BEFORE = (
     r"\d(?:st|nd|rd|th))(?: on| the)?"
 )
 VAGUE_AFTER = (
-    "(?:之|以)?(?:前|后)(?!后|往)|过后|过完|除外|不行|没空|那个?1?周|"
+    "(?:之|以)?(?:前|后)(?!后|往)|过后|过完|除外|不行|没空|那个?1?周|的?第\\d个周|"
     "onwards?|or (?:later|after|earlier|before)|after next|的?(?:学校假期|school)"
 )
 STRETCH_AFTER = "期间|假期|长假|放假|连假|黄金周|的?时候|holidays?|break|period|season|long|week"
+OFFSET = (
+    rf"(?P<date>{MARK})的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)"  # 中秋前一天
+    r"(?!回|返|末|[一二三四五六日\d])",  # but not 3月的第二个周六
+    r"(?:(?P<count>\d\d?|a|the) )?(?P<unit>day|week)s? "
+    r"(?P<way>before|after|from(?= .(?! ?(?:to|-))))"  # but not "a week from 3 May to 10 May"
+    rf"(?<!the week after) (?P<date>{MARK})",
+)
+EDGE_DAY = rf"(?P<way>last|1th|1st) (?P<count>)(?P<unit>day) of (?P<date>{MARK})"
 MOST_DATES = 12
 
 
@@ -72,13 +81,8 @@ def mark_offsets(sheet: Sheet) -> None:
         return When("named", since)
 
     if sheet.find(zh=r"(?:前|后|第)\d", en="before|after|(?:days?|weeks?) from|day of"):
-        sheet.mark(counted, en=rf"(?P<way>last|1th|1st) (?P<count>)(?P<unit>day) of (?P<date>{MARK})")
-        sheet.mark(
-            counted,
-            zh=rf"(?P<date>{MARK})的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)(?!回|返)",
-            en=r"(?:(?P<count>\d\d?|a|the) )?(?P<unit>day|week)s? "
-            rf"(?P<way>before|after|from(?= .(?! ?(?:to|-))))(?<!the week after) (?P<date>{MARK})",
-        )
+        sheet.mark(counted, en=EDGE_DAY)
+        sheet.mark(counted, *OFFSET)
 
 
 def within(outer: When, inner: When, words: str) -> When:
@@ -118,7 +122,8 @@ def described(phrase: Phrase) -> Phrase:
     before, after = phrase.before, phrase.after.removeprefix(")")
     holiday = phrase.when.kind == "named" and phrase.when.rolls
     stretch = holiday and (starts(after, STRETCH_AFTER) or ends(before, "during|over|for"))
-    if stretch or ends(before, VAGUE_BEFORE) or starts(after, VAGUE_AFTER):
+    unsure_step = phrase.words.startswith("下下") and before.endswith(tuple("查看问搜找"))  # 查下 or 下下周?
+    if stretch or unsure_step or ends(before, VAGUE_BEFORE) or starts(after, VAGUE_AFTER):
         phrase = replace(phrase, when=unclear("which_day", words=phrase.words))
     back_after = starts(after, BACK_AFTER)
     return replace(
@@ -134,14 +139,9 @@ def described(phrase: Phrase) -> Phrase:
 def is_aside(mark: Mark[When]) -> bool:
     """A date that is ruled out, or the 今天 of 今天多少钱, which is when the person asks."""
     if mark.words in ("今天", "today"):
-        return starts(mark.after, "的?(?:票?价|多少钱|帮|查|看|再查|想|买|订|降|涨)|'s") or ends(
-            mark.before, "buy|book|price"
-        )
-    return ends(mark.before, "不是|not(?: on)?|instead of") and mark.value.kind in (
-        "calendar",
-        "day",
-        "named",
-    )
+        shopping = starts(mark.after, "的?(?:票?价|多少钱|帮|查|看|再查|想|买|订|降|涨)|'s")
+        return shopping or ends(mark.before, "buy|book|price")
+    return ends(mark.before, "不是|not(?: on)?|instead of") and mark.value.kind not in ("weekday", "window")
 
 
 def phrases(sheet: Sheet) -> list[Phrase]:

@@ -5,6 +5,7 @@ from datetime import date
 from agent.rules.grammar import intent
 from agent.rules.grammar.assemble import assemble
 from agent.rules.grammar.draft import Airports, Command, Draft, Question, Wish
+from agent.rules.grammar.leftovers import not_understood
 from agent.rules.grammar.parts import Reading, prepared, read_onto
 from agent.rules.grammar.sheet import Sheet
 from data.hanzi import fold
@@ -12,7 +13,14 @@ from data.locales import Language
 from data.trip import Trip
 
 FOLLOWS_ON = "^那|呢|改|换|如果|的话", "(?:what|how) about|what if|instead|^and|change|make it|switch|same"
-AGAIN = "再查|再看|重新查|现在.{0,3}(?:多少|价|买)|降了|涨了|要不要买|该买", "again|now|should (?:i|we) buy"
+AGAIN = (
+    "再查|再看|重新查|现在.{0,3}(?:多少|价|买)|降了|涨了|要不要买|该买|贵不贵|时候买",
+    "again|now|should (?:i|we) buy",
+)
+UNDECIDED = (
+    "没想好|没定|不知道|不确定|随便|都行|都可以|看情况|到时候|[明今]年|放假|[寒暑]假|过完",
+    "not sure|don'?t know|dunno|any ?(?:time|where)|whenever|(?:next|this) year",
+)
 NEVER_MIND = (
     "不用管|别管|不管|忽略|没关系|不重要|没什么|跳过|直接查|就这样",
     "ignore|never ?mind|skip|nothing|go ahead",
@@ -56,6 +64,18 @@ def replaces(draft: Draft, alone: Reading, sheet: Sheet) -> bool:
     return stands_alone(alone, sheet) and draft.asked not in ("origin", "destination") and not all(same_ends)
 
 
+def guarded(reading: Reading, sheet: Sheet) -> Draft:
+    """The draft, with a question about any words that might have changed it.
+
+    Where a place or the date is missing, those words were probably meant for it, and that question will do.
+    """
+    draft = reading.draft
+    asked_anyway = not (draft.depart_from and draft.destinations) or draft.doubts_about("origin")
+    if not reading.puzzling or asked_anyway or draft.doubts_about("words"):
+        return draft
+    return not_understood(sheet, draft, reading.puzzling)
+
+
 def answer(draft: Draft, text: str, sheet: Sheet) -> Draft | None:
     """The draft as completed by a reply, or None if the text is no reply to it."""
     asked = draft.asked
@@ -67,7 +87,9 @@ def answer(draft: Draft, text: str, sheet: Sheet) -> Draft | None:
     if reply.unexplained and sheet.find(*ASKING):
         return None
     if (reply.draft != known or reply.places or reply.dated) and len(reply.unexplained) < CHATTER:
-        return reply.draft
+        return guarded(reply, sheet)
+    if sheet.find(*UNDECIDED):
+        return draft
     could_be_name = len(reply.unexplained) == 1 and " " not in text and len(text.encode()) <= 18
     if asked in ("origin", "destination") and could_be_name:
         return draft.doubting(asked, sheet.say("unknown_place", words=text), draft.doubts[0].choices)
@@ -83,11 +105,12 @@ def follow_up(last: Trip, alone: Reading, text: str, sheet: Sheet) -> Draft | No
             return None
     known = Draft.of(last)
     changed = read_onto(known, text, sheet.today, sheet.language)
-    if len(changed.unexplained) > bool(changed.draft.watch and changed.draft.target):
+    again = sheet.find(*AGAIN) and not changed.puzzling
+    if not again and len(changed.unexplained) > bool(changed.draft.watch and changed.draft.target):
         return None
     said_something = changed.draft.settled("words") != known or alone.draft.but(doubts=()) != Draft()
-    puzzling = changed.draft.doubts and follows_on
-    return changed.draft if said_something or puzzling or changed.dated or sheet.find(*AGAIN) else None
+    doubtful = changed.draft.doubts and follows_on
+    return guarded(changed, sheet) if said_something or doubtful or changed.dated or again else None
 
 
 def from_home(draft: Draft, home: Airports) -> Draft:
@@ -123,5 +146,5 @@ def read(
     if not known and last and not stands_alone(alone, sheet):
         known = follow_up(last, alone, text, sheet)
     if not known and is_request(alone, sheet):
-        known = alone.draft
+        known = guarded(alone, sheet)
     return assemble(from_home(known, home), today, language) if known else None

@@ -18,23 +18,23 @@ ENDS: tuple[End, ...] = ("origin", "destination")
 MOST_DESTINATIONS = 4
 MOST_STOPS = 20
 OR = "或者?是?|还是|和|跟|与|、|/|or|vs|versus|and"
-VIA_BEFORE, VIA_AFTER = (
-    "经过?|途经|经停|via|through|(?:stop(?:over|ping)?|transit|layover) (?:in|at)",
-    "(?<! )(?:转机|中转|停留)(?!也|都|可|没|无)",
-)
+STARTS_FROM = f"{FROM}|出发地是?|我们?住?在|人在|(?:i'm|we're|am|are|live|based) in|leaving|departing|origin"
+VIA_BEFORE = "经过?|途经|经停|via|through|(?:stop(?:over|ping)?|transit|layover) (?:in|at)"
+VIA_AFTER = "(?<! )(?:转机|中转|停留)(?!也|都|可|没|无)"
 NOT = "不(?:是|去|要|飞|从|到)[去从到]?|not(?: to| from)?|instead of"
 ONWARD = (
     "(?:再|然后|接着|之后|顺便)再?(?:去|飞|到)(?![的呢吧,。 ]|$)|多程|缺口",
     "then (?:on |fly |go )?to|multi[ -]?city|open[ -]?jaw",
 )
 NAME = r"([^\W\d_]{2,12}?)"
+# Where the name of each end would stand.
 UNKNOWN = {
     "origin": (
         rf"(?:从|由) ?{NAME}(?=出发|起飞|飞|到|去|走|回|\W|$)",
         rf"{NAME} ?(?:(?:飞往?|到|至|→|-+>?) ?(?={MARK})|出发|起飞)",
         r"\bfrom ([a-z]+)",
         rf"\b([a-z]+) to (?={MARK})",
-        rf"(?<![a-z])([a-z]{{3}})[ />](?={MARK})",
+        rf"(?<![a-z])([a-z]{{3}})[ />](?={MARK})",  # QQZ PER
     ),
     "destination": (rf"(?:飞往?|到|去|至|→) ?{NAME}(?=的|玩|\W|\d|$)", r"\bto ([a-z]+)"),
 }
@@ -49,19 +49,13 @@ def leads_on(stop: Stop) -> bool:
 
 
 def role(stop: Stop) -> End | None:
-    if ends(
-        stop.before,
-        f"{FROM}|出发地是?|我们?住?在|人在|(?:i'm|we're|am|are|live|based) in|leaving|departing|origin",
-    ):
+    if ends(stop.before, STARTS_FROM):
         return "origin"
     arrived = ends(stop.before, f"{TO}|目的地是?|destination|visit(?:ing)?")
     if isinstance(stop.follows, Mention) and arrived:
         return "destination"
-    if (
-        leads_on(stop)
-        or starts(stop.after, "出发|起飞")
-        or (not arrived and starts(stop.after, "飞(?!机)|到|至|走|to (?!\\W)"))
-    ):
+    flown_from = not arrived and starts(stop.after, r"飞(?!机)|到|至|走|to (?!\W)")
+    if leads_on(stop) or flown_from or starts(stop.after, "出发|起飞"):
         return "origin"
     return "destination" if arrived else None
 

@@ -1,7 +1,7 @@
 """The text being read. Each reader crosses out what it understands, so what remains is unexplained."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from string import ascii_lowercase, ascii_uppercase
@@ -30,6 +30,18 @@ class Mark(Generic[T]):
     rest: str  # the text that follows, marks and all
     follows: object  # the previous mark's value, of whatever kind
     precedes: object
+
+
+def any_of(table: Mapping[str, tuple[str, str]]) -> tuple[str, str]:
+    """A Chinese and an English pattern for every row of `table`, each row in a group of its name."""
+    zh, en = ("|".join(f"(?P<{name}>{row[script]})" for name, row in table.items()) for script in (0, 1))
+    return zh, en
+
+
+def around(match: Match) -> tuple[str, str]:
+    """The text just before a match, and just after it."""
+    start, end = match.span()
+    return match.string[max(0, start - NEAR) : start], match.string[end : end + NEAR]
 
 
 def starts(text: str, pattern: str) -> bool:
@@ -98,7 +110,8 @@ class Sheet:
 
     def new_mark(self, value: object, words: str) -> str:
         mark = chr(FIRST_MARK + len(self._marks))
-        self._marks[mark] = value, words.strip()
+        spelt_out = "".join(self._marks[c][1] if c in self._marks else c for c in words)
+        self._marks[mark] = value, spelt_out.strip()
         return mark
 
     def value(self, character: str) -> object:

@@ -92,3 +92,20 @@ def year_of(words: str | None, today: date) -> int | None:
     if words in YEARS_ON:
         return today.year + YEARS_ON[words]
     return int(words) + (2000 if len(words) == 2 else 0)
+
+
+UNIT = r"(?P<count>\d{1,3}|半|an?) ?个?(?P<unit>天|日|周|月|day|week|month)s?"  # 两个月, "a week"
+
+
+def later(day: date, count: str, unit: str, sign: int = 1) -> date:
+    number = sign * (int(count) if count.isdigit() else 1)
+    if count == "半":
+        return day + timedelta(sign * 15)
+    if unit in ("月", "month"):
+        return months_after(day, number)
+    return day + timedelta(number * (7 if unit in ("周", "week") else 1))
+
+
+def steps(words: str) -> int:
+    """How many weeks or months on 下下, 这 or "next" is."""
+    return sum(map(words.count, ("下", "next", "after"))) - sum(map(words.count, ("上", "last")))
