@@ -44,15 +44,26 @@ class Place:
 
     @property
     def is_document(self) -> bool:
-        return self.path.partition("/")[0] == "knowledge"
+        return is_document(self.path)
 
     @property
     def source(self) -> Path:
         """What to read: a shipped skill's file stands in until the family saves its own."""
         folder, _, rest = self.path.partition("/")
-        if folder == "skills" and not os.path.lexists(self.file) and (SHIPPED_SKILLS / rest).exists():
-            return SHIPPED_SKILLS / rest
-        return self.file
+        if folder != "skills" or os.path.lexists(self.file) or rest.partition("/")[0] not in shipped_skills():
+            return self.file
+        return SHIPPED_SKILLS / rest
+
+
+def shipped_skills() -> list[str]:
+    """The names of their folders. The rest of the package is code, not skills."""
+    return [file.parent.name for file in SHIPPED_SKILLS.glob("*/SKILL.md")]
+
+
+def is_document(path: str) -> bool:
+    """Whether someone outside the family may have written it, as with a page saved among the notes."""
+    folder, suffix = path.partition("/")[0], PurePosixPath(path).suffix.lower()
+    return folder == "knowledge" or (folder == "workspace" and suffix not in ("", ".md"))
 
 
 def private_note(person: str) -> str:

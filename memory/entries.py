@@ -19,6 +19,8 @@ BULLET = rf"(?:[-*+•]|\d+[.)]){SPACE}+"
 ENTRY = re.compile(
     rf"^{SPACE}*+(?:{BULLET})?+(?!#|<!--)(?P<words>\S.*(?:\n[ \t]++(?!{BULLET})\S.*)*)\n?", re.MULTILINE
 )
+# What Markdown would act on at the start of a line. In "#12A" and ">5小时" the sign is part of the fact.
+MARKUP = re.compile(r"^(?:\s|#(?!\d)|>(?!\s?[\d=])|[-*+•]+(?:\s|$)|\d{1,2}[.)]\s|[`~]{3,}|<!--)+")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def tidy(text: str) -> str:
     """`text` as one visible line that cannot open a heading, a list or a block of code."""
     line = " ".join(text.split())
     line = "".join(each for each in line if unicodedata.category(each) not in ("Cc", "Cf", "Cs"))
-    line = re.sub(r"^(?:[#>\s]|[-*+•]+(?:\s|$)|\d{1,2}[.)]\s|[`~]{3,}|<!--)+", "", line)
+    line = MARKUP.sub("", line)
     line = " ".join(line.split())
     if not line:
         raise Refusal("notes.empty")

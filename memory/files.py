@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from memory.access import Place, Viewer
 MOST_MEGABYTES = 5
 ATTEMPTS = 20
 SETTLE_SECONDS = 0.02
+BINARY = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,11 @@ def _check_size(place: Place, size: int) -> None:
 
 
 def _decoded(place: Place, raw: bytes | None) -> str:
-    decoded = textfile.decode(raw or b"")
-    if "\0" in decoded or (raw or b"").startswith(b"%PDF-"):
+    raw = raw or b""
+    decoded = textfile.decode(raw)
+    if ("\0" in decoded and BINARY.search(raw)) or raw.startswith(b"%PDF-"):
         raise Refusal("notes.not_text", path=place.path)
-    return decoded
+    return decoded.replace("\0", "")  # a power cut leaves some, and must not cost the whole file
 
 
 def _draft(place: Place, raw: bytes | None) -> Draft:

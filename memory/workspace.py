@@ -23,7 +23,9 @@ BUDGETS = {
 }
 NOTE_BUDGET = 1000
 CUT_MARK = "[Cut here to fit; search_knowledge_base or read_file finds the rest.]"
-HINT = re.compile(r"^<!--.*-->[ \t]*$\n?", re.MULTILINE)  # for whoever edits the file, not for the model
+HINT = re.compile(
+    r"^<!--(?:(?!-->).)*-->[ \t]*$\n?", re.MULTILINE
+)  # for whoever edits the file, not for the model
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ DEEPEST = 5
 MOST_KILOBYTES = 256
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1024
-NOT_SKILLS = {"node_modules", "__pycache__", "__MACOSX", "venv"}
+NOT_SKILLS = {"node_modules", "__pycache__", "__MACOSX", "site-packages"}
 RESOURCES = {"scripts", "references", "assets", "templates", "examples"}
 
 
@@ -81,8 +81,8 @@ def parse(path: str, text: str) -> Skill:
         return _broken(path, str(error))
     name = " ".join(fields.get("name", "").split())[:LONGEST_NAME] or _folder_name(path)
     description = " ".join((fields.get("description") or _opening(body)).split())[:LONGEST_DESCRIPTION]
-    error = None if description else "It has no description and no instructions."
-    return Skill(name, path, description, text, _needs(fields), error=error)
+    why_not = None if description else "It has no description and no instructions."
+    return Skill(name, path, description, text, _needs(fields), error=why_not)
 
 
 def compose(name: str, description: str, instructions: str) -> str:

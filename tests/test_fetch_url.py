@@ -145,9 +145,9 @@ def test_charsets(text, encoding, header):
 def test_long_text_is_paged_without_loss(fetch):
     text = "".join(f"第{n}条规定\n" for n in range(2500))
     read = ""
-    while "[Cut" in (content := fetch((200, text.encode(), PLAIN), start=len(read)).content):
+    while "[Cut" in (content := fetch((200, text.encode(), PLAIN), offset=len(read)).content):
         read += content.rpartition("\n[Cut")[0]
-        assert f"start={len(read)}" in content
+        assert f"offset={len(read)}" in content
     assert read and read + content == text
 
 
@@ -347,3 +347,22 @@ def test_a_host_in_the_familys_own_skill_is_expected(runtime):
     (runtime.home / "skills/trains").mkdir(parents=True)
     (runtime.home / "skills/trains/SKILL.md").write_text("# Trains\n\nFetch `https://trains.test/{number}`.")
     assert question(fetch_url, reading, url="https://trains.test/G1") is None
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ('{"note": "a  <b> &amp;"}', '{"note": "a  <b> &amp;"}'),
+        ("<main>Cookies</main><p>Advert<article>20 kg</article>", "Cookies\n\n20 kg"),
+        ("<main><article>20 kg</article></main><footer><article>Advert</article></footer>", "20 kg"),
+        ("<summary>Bags?</summary><span hidden='until-found'>20 kg</span>", "Bags? 20 kg"),
+    ],
+)
+def test_what_is_served_as_a_page_loses_none_of_its_words(fetch, page, text):
+    assert fetch(page).content == text
+
+
+def test_a_files_name_or_a_line_of_code_names_no_host():
+    assert urls.sites_named("总结 notes.md、example.sg 和 paste.sh/a") == {"example.sg", "paste.sh"}
+    skill = 'Run go.sh, page.click() and curl "wttr.in/Perth". See api.example.com or https://a.md'
+    assert urls.sites_in_skills(skill) == {"wttr.in", "api.example.com", "a.md"}

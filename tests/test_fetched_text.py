@@ -139,3 +139,10 @@ def test_a_job_is_refused_instead_but_may_notify_its_own_chat(world, read_then, 
     assert failed == [False, True, True, True, True, False]
     assert [(parcel.chat, parcel.message.text) for parcel in outbox.recent(runtime)] == [(SON.id, "有更新")]
     assert world.fetched == ["/page"] and not jobs.active(runtime)
+
+
+def test_a_host_that_a_skill_names_without_https_needs_no_yes(world, read_then, fetch, runtime):
+    (folder := runtime.home / "skills/weather").mkdir(parents=True)
+    (folder / "SKILL.md").write_text('Get the weather with curl "other.test/Perth?format=3"')
+    assert read_then(fetch("other.test", "/unlinked")).status == "answered"
+    assert world.fetched == ["/page", "/unlinked"]

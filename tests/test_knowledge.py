@@ -7,19 +7,18 @@ import sys
 import time
 
 import pytest
+from calling import context
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from data.errors import Refusal
-from data.request import Request
 from memory import tokens, workspace
 from memory.access import Viewer
 from memory.knowledge import index, readers, search, semantic, store, uploads, words
 from skills.knowledge.tools import search_knowledge_base
 from skills.notes.tools import read_file
-from skills.tool import Context
 
 
 @pytest.fixture
@@ -37,10 +36,6 @@ def add(runtime, name, content):
 def found(runtime, query):
     index.refresh(runtime)
     return [hit.path.removeprefix("knowledge/") for hit in search.find(runtime, Viewer(), query)]
-
-
-def context(runtime):
-    return Context(runtime, Request(), "en", "key", (), time.monotonic() + 60)
 
 
 def pdf(text):
@@ -206,3 +201,15 @@ def test_meaning_finds_what_keywords_miss_but_no_private_note(make_runtime):
     (runtime.home / "workspace/private").mkdir(parents=True)
     (runtime.home / "workspace/private/7.md").write_text("- luggage allowance")
     assert found(runtime, "luggage allowance") == ["b.md", "a.md"]
+
+
+@pytest.mark.parametrize("query", ["SQ223", "sq 223", "223", "20 kg", "7kg"])
+def test_a_number_is_found_with_or_without_its_space(runtime, query):
+    add(runtime, "a.md", "乘SQ223托运20kg，手提 7 kg")
+    assert found(runtime, query) == ["a.md"]
+
+
+def test_what_a_browser_or_windows_leaves_behind_is_no_problem(runtime):
+    for name in ("bags.html", "bags_files/a.js", "Thumbs.db", "visa_files/form.md"):
+        add(runtime, name, "行李")
+    assert index.refresh(runtime) == index.State(documents=2)

@@ -4,6 +4,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import calling
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -16,7 +17,7 @@ from memory import access, entries, files, versions
 from memory.access import MEMORY, Viewer
 from skills.knowledge.tools import search_knowledge_base
 from skills.notes.tools import forget, read_file, remember
-from skills.tool import Context, Result
+from skills.tool import Result
 from skills.write_skill.tools import write_skill
 
 ALONE = Request(caller=Caller(id="7"), chat="7")
@@ -27,7 +28,7 @@ OWNER, MEMBER = Viewer.of(OWNER_ALONE), Viewer.of(ALONE)
 
 
 def context(runtime, request=ALONE, *results):
-    return Context(runtime, request, "zh", "key", results, time.monotonic() + 60)
+    return calling.context(runtime, request, results, language="zh")
 
 
 def write(runtime, path, content):
@@ -58,14 +59,6 @@ def test_an_entry_is_one_line_and_never_a_heading(text):
     assert line.isprintable() and entries.tidy(line) == line
     assert not {"heading_open", "fence"} & {token.type for token in MarkdownIt().parse(f"- {line}")}
     assert entries.ENTRY.fullmatch(f"- {line}\n")["words"] == line
-
-
-def test_an_entry_keeps_its_figures():
-    assert [entries.tidy(each) for each in ("-5°C 太冷", "1.5 小时转机", "- 靠窗")] == [
-        "-5°C 太冷",
-        "1.5 小时转机",
-        "靠窗",
-    ]
 
 
 @pytest.mark.parametrize(("text", "why"), [(" \n", "empty"), ("长" * 301, "at most 300")])
@@ -241,9 +234,12 @@ def test_read_file_pages_through_the_whole_text(runtime):
 
 
 def test_only_documents_are_untrusted(runtime):
-    write(runtime, "knowledge/a.md", "见 https://example.com/bags。")
+    write(runtime, "knowledge/a.md", "见 https://example.com/bags了解详情。")
     document = read_file.function(context(runtime), "knowledge/a.md")
-    assert document.untrusted and document.links == ("https://example.com/bags",)
+    assert document.untrusted and "https://example.com/bags" in document.links
+    write(runtime, "workspace/saved.html", "<p>签证须知")
+    assert read_file.function(context(runtime), "workspace/saved.html").untrusted
+    assert search_knowledge_base.function(context(runtime), "签证").untrusted
     assert not read_file.function(context(runtime), MEMORY).untrusted
     assert not read_file.function(context(runtime), "skills/summarize/SKILL.md").untrusted
 
@@ -257,3 +253,20 @@ def test_a_picture_is_not_read_as_text(runtime):
 def test_the_tools_cost_few_bytes():
     tools = (remember, forget, read_file, search_knowledge_base, write_skill)
     assert sum(len(json.dumps(tool.definition, separators=(",", ":"))) for tool in tools) <= 1500
+
+
+@pytest.mark.parametrize(
+    "fact", ["-5°C 太冷", "1.5 小时转机", ">5小时的转机不要", ">= 2 件行李", "#12A 靠窗"]
+)
+def test_an_entry_keeps_its_figures_and_their_signs(fact):
+    assert entries.tidy(fact) == entries.tidy(f"- {fact}") == fact
+
+
+def test_remembering_prompts_the_offer_of_a_limit(runtime):
+    assert "set_limits" in remember.function(context(runtime), "奶奶不坐红眼", "family").content
+
+
+def test_stray_zeros_and_comments_cost_no_entry(runtime):
+    write(runtime, MEMORY, "- 爷爷靠走道\0\n<!-- 一 --> 奶奶吃素 <!-- 二 -->\n")
+    remember.function(context(runtime), "弟弟晕机", "family")
+    assert all(fact in system_prompt(runtime, ALONE) for fact in ("爷爷靠走道\n", "奶奶吃素", "弟弟晕机"))

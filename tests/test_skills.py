@@ -1,8 +1,7 @@
 """Skills as people and other agents write them."""
 
-import time
-
 import pytest
+from calling import context
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +10,6 @@ from data.errors import FareclawError
 from data.request import Caller, Request
 from skills import catalog
 from skills.notes.tools import read_file
-from skills.tool import Context
 from skills.write_skill.tools import write_skill
 
 
@@ -20,10 +18,6 @@ def add(runtime, folder, content, name="SKILL.md"):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content if isinstance(content, bytes) else content.encode())
     return file
-
-
-def context(runtime):
-    return Context(runtime, Request(), "en", "key", (), time.monotonic() + 60)
 
 
 @pytest.mark.parametrize(
@@ -156,3 +150,11 @@ def test_the_commands(claw):
     checked = claw.run("skills", "check", ok=False)
     assert checked.returncode == 1 and "skills/empty/SKILL.md: It has no description" in checked.stderr
     assert [skill["name"] for skill in claw.json("skills", "list") if skill["error"]] == ["empty"]
+
+
+def test_the_skills_folder_shows_every_skill_and_no_other_code(runtime):
+    add(runtime, "mine", "Packs a suitcase")
+    listed = read_file.function(context(runtime), "skills").content.split()
+    assert listed == sorted(skill.path.removesuffix("SKILL.md") for skill in catalog.load(runtime))
+    with pytest.raises(FareclawError, match="There is no"):
+        read_file.function(context(runtime), "skills/web/tools.py")

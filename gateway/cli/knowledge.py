@@ -1,7 +1,6 @@
 """`fareclaw knowledge`: search and index the family's documents."""
 
 import posixpath
-import re
 import textwrap
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 from data.errors import FareclawError
 from data.request import Caller
 from data.runtime import Runtime
-from gateway.cli.output import AsJson, print_json
+from gateway.cli.output import AsJson, print_json, without_controls
 from gateway.startup import started
 from memory import workspace
 from memory.access import Viewer
@@ -18,8 +17,6 @@ from memory.knowledge import index, search, semantic
 from memory.knowledge.search import Hit
 
 app = typer.Typer(help="Search and index the documents in knowledge/.", no_args_is_help=True)
-
-CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal
 
 
 @app.command("search")
@@ -40,7 +37,7 @@ def search_documents(
     for query, hits in zip(queries, found, strict=True):
         print(f"# {query}" if hits else f"# {query}: nothing in {runtime.home / 'knowledge'} matches.")
         for hit in hits:
-            print(CONTROL.sub("", f"\n{_path(hit)}\n{textwrap.indent(hit.text, '    ')}"))
+            print(without_controls(f"\n{_path(hit)}\n{textwrap.indent(hit.text, '    ')}"))
 
 
 @app.command("index")

@@ -6,7 +6,7 @@ import typer
 
 from data.errors import FareclawError, UsageError
 from data.runtime import Runtime
-from gateway.cli.output import AsJson, print_json, print_table
+from gateway.cli.output import AsJson, print_json, print_table, without_controls
 from gateway.startup import started
 from memory import access, files
 from memory.access import Viewer
@@ -43,7 +43,7 @@ def show(name: str) -> None:
     """Print a skill's SKILL.md."""
     with started() as runtime:
         skill = _named(runtime, name)
-        print(files.read(runtime, Viewer(), skill.path).text.rstrip())
+        print(without_controls(files.read(runtime, Viewer(), skill.path).text.rstrip()))
     if skill.error:
         typer.echo(f"Unavailable. {skill.error}", err=True)
 

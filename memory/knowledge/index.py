@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +20,8 @@ from memory.knowledge import readers, semantic, store, words
 
 MOST_FILES = 50_000
 BATCH_SECONDS = 1
+# Hidden files, and what Office, Windows and macOS leave beside a document.
+CLUTTER = re.compile(r"\.|~\$|(?:Thumbs\.db|desktop\.ini|__MACOSX)$")
 
 
 @dataclass(frozen=True)
@@ -110,14 +113,20 @@ def _walk(folder: Path | str, path: str) -> Iterator[tuple[str, os.stat_result]]
     with suppress(OSError):
         entries = list(os.scandir(folder))
     for entry in entries:
-        if entry.name.startswith((".", "~$")):
+        if CLUTTER.match(entry.name):
             continue
         # A name in no known encoding cannot be stored; mended, it leads nowhere and is reported.
         inner = f"{path}/{entry.name.encode(errors='replace').decode()}"
         try:
-            if entry.is_dir(follow_symlinks=False):
-                yield from _walk(entry.path, inner)
-            else:
+            if not entry.is_dir(follow_symlinks=False):
                 yield inner, entry.stat()
+            elif not _is_page_parts(entry):
+                yield from _walk(entry.path, inner)
         except OSError:  # a dead link, or a file that has just gone
             continue
+
+
+def _is_page_parts(folder: os.DirEntry[str]) -> bool:
+    """A browser saves the scripts and pictures of `bags.html` in `bags_files`."""
+    page = folder.path.removesuffix("_files")
+    return page != folder.path and any(Path(page + suffix).exists() for suffix in readers.HTML)

@@ -27,11 +27,6 @@ def read(place: Place) -> str:
     return _html(files.content(place) or b"") if suffix in HTML else files.text(place)
 
 
-def links(text: str) -> tuple[str, ...]:
-    found = re.findall(r"https?://[^\s<>\"'()\[\]，。；、（）]+", text)
-    return tuple(dict.fromkeys(link.rstrip(".,;:!?") for link in found))
-
-
 def _pdf(place: Place) -> str:
     if place.file.stat().st_size > MOST_PDF_MEGABYTES * 2**20:
         raise Refusal("notes.too_big", path=place.path, most=MOST_PDF_MEGABYTES)

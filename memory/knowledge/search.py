@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from data.db import Db
 from data.runtime import Runtime
-from memory.access import Viewer
+from memory.access import Viewer, is_document
 from memory.knowledge import semantic, store, words
 
 HITS = 5
@@ -22,7 +22,7 @@ class Hit:
 
     @property
     def is_document(self) -> bool:
-        return self.path.startswith("knowledge/")
+        return is_document(self.path)
 
 
 def find(runtime: Runtime, viewer: Viewer, query: str, limit: int = HITS) -> list[Hit]:

@@ -3,8 +3,9 @@
 import time
 
 from memory.access import Viewer
-from memory.knowledge import index, readers, search
+from memory.knowledge import index, search
 from skills.tool import Context, Result, Tool, tool
+from skills.web import urls
 
 INDEXING_SECONDS = 20
 
@@ -22,7 +23,7 @@ def search_knowledge_base(context: Context, query: str) -> Result:
     if state.problems:
         parts.append(f"[{len(state.problems)} files could not be read; `fareclaw knowledge index` says why.]")
     documents = [hit.text for hit in hits if hit.is_document]
-    links = readers.links("\n".join(documents))
+    links = urls.links_in("\n".join(documents))
     return Result(content="\n\n".join(parts), untrusted=bool(documents), links=links)
 
 

@@ -5,13 +5,17 @@ from typing import Any, Literal
 
 from data.errors import FareclawError
 from data.locales import say
-from memory import access, entries, files, tokens, workspace
+from memory import access, entries, files, workspace
 from memory.access import Place, Viewer
 from memory.entries import Entry
 from memory.knowledge import readers
+from skills import paging
 from skills.tool import Context, Result, Tool, after_reading, tool
+from skills.web import urls
 
-PAGE_TOKENS = 4000
+# Said here rather than in AGENTS.md, which a family may rewrite.
+SAVED = "Saved. Scheduled checks read no notes: if this limits flights, offer set_limits, for existing watches too."
+
 Scope = Literal["family", "me"]
 
 
@@ -43,7 +47,7 @@ def remember(context: Context, text: str, scope: Scope) -> Result:
     entries.add(context.runtime, Viewer.alone(context.request.caller), entry)
     if scope == "me" and not context.request.private:
         return Result(content="Saved.", receipt=say("notes.remembered_unseen", context.language))
-    return Result(content="Saved.", receipt=_about(context, "remembered", entry))
+    return Result(content=SAVED, receipt=_about(context, "remembered", entry))
 
 
 @tool("outside", confirm=after_reading(_ask_to_forget))
@@ -66,14 +70,17 @@ def read_file(context: Context, path: str, offset: int = 0) -> Result:
     if not place.source.exists():
         raise FareclawError(f"There is no {place.path}; read its folder to see what is there.")
     text = _listing(context, viewer, place) if place.source.is_dir() else _text(place)
-    page = _page(text, offset)
+    page = paging.page(text, offset)
     if not place.is_document:
         return Result(content=page)
-    return Result(content=page, untrusted=True, links=readers.links(page))
+    return Result(content=page, untrusted=True, links=urls.links_in(page))
 
 
 def _listing(context: Context, viewer: Viewer, folder: Place) -> str:
-    paths = (f"{folder.path}/{file.name}" for file in sorted(folder.source.iterdir()))
+    names = {file.name for file in folder.source.iterdir()} - {"__pycache__"}
+    if folder.path == "skills":
+        names.update(access.shipped_skills())
+    paths = (f"{folder.path}/{name}" for name in sorted(names))
     places = filter(None, (access.find(context.runtime, viewer, path) for path in paths))
     return "\n".join(place.path + ("/" if place.source.is_dir() else "") for place in places)
 
@@ -87,15 +94,6 @@ def _text(place: Place) -> str:
         folder = place.path.rpartition("/")[0]
         return re.sub(r"\{baseDir\}|\$\{CLAUDE_SKILL_DIR\}", lambda _: folder, text)
     return text
-
-
-def _page(text: str, offset: int) -> str:
-    if not 0 <= offset <= len(text):
-        raise FareclawError(f"The offset must be from 0 to {len(text)}.")
-    page = tokens.clip(text[offset:], PAGE_TOKENS)
-    if (end := offset + len(page)) < len(text):
-        return f"{page}\n[{end} of {len(text)} characters; for more, call again with offset={end}.]"
-    return page if page.strip() else "[Empty.]"
 
 
 TOOLS: tuple[Tool, ...] = (remember, forget, read_file)

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from babel.dates import get_day_names
+from babel.dates import format_skeleton, get_day_names
 
 from data import schedule, wording
 from data.clock import Clock
@@ -14,8 +14,10 @@ from data.errors import Refusal
 from data.locales import Language, say
 
 MOST_YEARS = 10
+LEAP_YEAR = 2024
 UTC_ZONE = ZoneInfo("UTC")  # for questions about a cron line that clock changes would blur
-MOMENT = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?)[Tt ]\s*)?(\d\d?):(\d\d(?::[\d.]+)?) ?(Z|[+-][\d:]+)?")
+DAY = r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)[Tt 日号]\s*"
+MOMENT = re.compile(rf"(?:{DAY})?(\d\d?):(\d\d(?::[\d.]+)?) ?(Z|[+-][\d:]+)?")
 
 
 def read(text: str, clock: Clock) -> datetime:
@@ -63,13 +65,16 @@ def in_words(next_run: datetime, cron: str | None, clock: Clock, language: Langu
 def _rhythm(cron: str, language: Language) -> str:
     """The common cron lines as people say them, and any other as it is."""
     minute, hour, day, month, weekday = schedule.NICKNAMES.get(cron.strip().lower(), cron).split()
-    if minute.isdecimal() and hour.isdecimal() and month == "*":
-        at = f"{hour:0>2}:{minute:0>2}"
-        if day == weekday == "*":
+    if minute.isdecimal() and hour.replace(",", "").isdecimal():
+        at = wording.joined([f"{each:0>2}:{minute:0>2}" for each in hour.split(",")], language)
+        if day == month == weekday == "*":
             return say("reminders.daily", language, at=at)
-        if day.isdecimal() and weekday == "*":
+        if day.isdecimal() and month == weekday == "*":
             return say("reminders.monthly", language, day=int(day), at=at)
-        if day == "*" and "#" not in weekday and "L" not in weekday.upper():
+        if day.isdecimal() and month.isdecimal() and weekday == "*":
+            birthday = format_skeleton("MMMd", date(LEAP_YEAR, int(month), int(day)), locale=language)
+            return say("reminders.yearly", language, day=birthday, at=at)
+        if day == month == "*" and "#" not in weekday and "L" not in weekday.upper():
             return say("reminders.weekly", language, days=_weekdays(weekday, language), at=at)
     return say("reminders.by_cron", language, cron=cron)
 

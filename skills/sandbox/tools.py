@@ -50,8 +50,8 @@ def terminal(context: Context, command: Annotated[str, Field(max_length=8000)]) 
 
 def _skill_folders(runtime: Runtime) -> dict[str, Path]:
     """The folders that `read_file` shows under `skills/`, by the same paths."""
-    shipped = [file.parent for file in access.SHIPPED_SKILLS.glob("*/SKILL.md")]
-    paths = [f"skills/{folder.name}" for folder in (*shipped, *runtime.home.glob("skills/*"))]
+    own = (folder.name for folder in runtime.home.glob("skills/*"))
+    paths = [f"skills/{name}" for name in (*access.shipped_skills(), *own)]
     places = {path: access.find(runtime, access.Viewer(), path) for path in paths}
     return {path: place.source for path, place in places.items() if place and place.source.is_dir()}
 

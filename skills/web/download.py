@@ -38,7 +38,7 @@ class Download:
 
 class Downloader:
     def __init__(self, runtime: Runtime) -> None:
-        self.allowed = urls.readable(list(runtime.settings.fetch_allow))
+        self.allowed = urls.readable(runtime.settings.fetch_allow)
         self.resolve: addresses.Resolver = addresses.system_resolver
         self.tls = httpx.create_ssl_context(trust_env=False)
 

@@ -13,6 +13,7 @@ from markdownify import MarkdownConverter
 from data.errors import FareclawError
 
 MOST_TAGS = 30_000
+MAIN = "main, [role=main]"
 UNSEEN = frozenset(("head", "script", "style", "template", "noscript", "svg", "iframe", "img", "select"))
 FURNITURE = frozenset(("nav", "footer", "navigation", "banner", "contentinfo", "search"))  # tags and roles
 HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -26,14 +27,25 @@ def convert(html: str, url: str, deadline: float) -> str:
     if base := page.select_one("base[href]"):
         url = _link(url, base) or url
     converter = _Converter(url, deadline)
-    main = page.select_one("main, [role=main]")
     try:
-        text = (main and converter.text_of(main)) or converter.text_of(page)
+        text = "\n\n".join(map(converter.text_of, _main_parts(page))).strip() or converter.text_of(page)
     except RecursionError:  # thousands of tags that were never closed
         text = page.get_text("\n", strip=True)
     if text and page.title and (title := page.title.get_text(strip=True)) not in text:
         text = f"{title}\n\n{text}"
     return f"{text}\n[The rest of this very long page was not read.]" if excess else text
+
+
+def _main_parts(page: BeautifulSoup) -> list[Tag]:
+    """What the page calls its main part, if anything, and any article that it left outside."""
+    if not page.select_one(MAIN):
+        return []
+    parts, inside = [], set[int]()
+    for tag in page.select(f"{MAIN}, article"):
+        if id(tag) not in inside:
+            inside.update(map(id, tag.descendants))
+            parts.append(tag)
+    return [tag for tag in parts if tag.name != "article" or not any(map(_is_noise, tag.parents))]
 
 
 class _Converter(MarkdownConverter):
@@ -52,13 +64,16 @@ class _Converter(MarkdownConverter):
             return ""
         if node.name == "a":
             node.attrs = {"href": _link(self.base, node)}
+        if node.name in ("summary", "button", "label"):  # or its words would run into the next
+            node.append(" ")
         return str(super().process_tag(node, parent_tags))  # type: ignore[misc]  # missing from its stubs
 
 
 def _is_noise(tag: Tag) -> bool:
     if tag.name in ("html", "body"):  # some pages hide everything until their scripts have run
         return False
-    hidden = tag.has_attr("hidden") or bool(HIDDEN.search(str(tag.get("style"))))
+    # "until-found" marks a folded answer, which the reader is meant to open.
+    hidden = tag.get("hidden") not in (None, "until-found") or bool(HIDDEN.search(str(tag.get("style"))))
     return hidden or tag.name in UNSEEN | FURNITURE or tag.get("role") in FURNITURE
 
 

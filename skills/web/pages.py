@@ -13,6 +13,7 @@ from skills.web.download import Download
 
 SECONDS = 10
 LOOKS_LIKE_HTML = re.compile(r"\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
+LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*"|\[\s*["{\[])')
 
 
 def text_of(download: Download) -> str:
@@ -24,9 +25,15 @@ def text_of(download: Download) -> str:
     text = charsets.decode(download.body, download.content_type)
     if "\0" in text[:1000]:
         raise FareclawError("That is a binary file, not text.")
-    if "html" in kind or (kind != "text/plain" and LOOKS_LIKE_HTML.match(text)):
+    if _is_page(kind, text):
         return markdown.convert(text, str(download.url), time.monotonic() + SECONDS)
     return text
+
+
+def _is_page(kind: str, text: str) -> bool:
+    if "html" in kind:  # many servers call whatever a script prints HTML
+        return not LOOKS_LIKE_JSON.match(text)
+    return kind != "text/plain" and bool(LOOKS_LIKE_HTML.match(text))
 
 
 def _pdf(body: bytes) -> str:

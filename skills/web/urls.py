@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import httpx
 
 from data.errors import FareclawError
+from data.locales import HAN
 
 LONGEST_URL = 2000
 # Brackets belong to a URL only in pairs, so that one in Markdown or in an aside ends where it should.
@@ -14,8 +16,11 @@ _PLAIN = r"""[^\s<>"`()\[\]\\，。；：！？、（）【】《》「」“”
 URL = re.compile(rf"https?://(?:{_PLAIN}|\({_PLAIN}*\)|\[{_PLAIN}*\])+", re.IGNORECASE)
 # A host begins a word: one in a URL's path or query, or in an e-mail address, is not named.
 NAMED_HOST = re.compile(
-    r"(?<![a-z0-9@._/-])(?:https?://)?((?:[a-z0-9-]+\.)+[a-z0-9-]+)(?![a-z0-9._-]*@)(?:[:/?#][!-'*-~]*)?"
+    r"(?<![a-z0-9@._/-])(?:https?://)?((?:[a-z0-9-]+\.)+[a-z0-9-]+)(?![a-z0-9._-]*@)([:/?#][!-'*-~]*)?"
 )
+CLOSING_MARKS = ".,;:!?'*"
+FILE_ENDINGS = ("md", "py", "sh", "zip", "mov")  # anyone can register notes.md
+PLAIN_ENDINGS = ("com", "org", "net", "gov", "edu", "cn")
 
 
 def parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -37,7 +42,7 @@ def parse(text: str, base: httpx.URL | None = None) -> httpx.URL:
         raise FareclawError("The URL is not valid: check its host and port.") from None
 
 
-def readable(texts: list[str]) -> set[httpx.URL]:
+def readable(texts: Iterable[str]) -> set[httpx.URL]:
     """Those of `texts` that are URLs."""
     urls = set()
     for text in texts:
@@ -46,21 +51,33 @@ def readable(texts: list[str]) -> set[httpx.URL]:
     return urls
 
 
-def links_in(text: str) -> list[str]:
-    found = URL.findall(text.replace("\\/", "/"))  # JSON may escape its slashes
-    # Whether a closing mark is the URL's or the sentence's cannot be told.
-    return list(dict.fromkeys(form for link in found for form in (link, link.rstrip(".,;:!?'*"))))
+def links_in(text: str) -> tuple[str, ...]:
+    """Where a link ends and the sentence goes on cannot always be told, so each reading is given."""
+    forms = []
+    for link in URL.findall(text.replace("\\/", "/")):  # JSON may escape its slashes
+        forms += [link, link.rstrip(CLOSING_MARKS), HAN.split(link)[0].rstrip(CLOSING_MARKS)]
+    return tuple(dict.fromkeys(forms))
 
 
 def site(url: httpx.URL) -> str:
     return url.raw_host.decode().rstrip(".").removeprefix("www.")
 
 
-def sites_linked(text: str) -> set[str]:
-    return {site(url) for url in readable(links_in(text))}
-
-
 def sites_named(words: str) -> set[str]:
     """The hosts in a person's words, with or without https:// and with or without spaces around them."""
-    bare = NAMED_HOST.findall(unicodedata.normalize("NFKC", words).lower())
-    return sites_linked(words) | {host.removeprefix("www.") for host in bare}
+    return _sites(words, lambda ending: ending not in FILE_ENDINGS)
+
+
+def sites_in_skills(text: str) -> set[str]:
+    """A skill is full of code, where `page.click` is no host, though `wttr.in/Perth` is."""
+    return _sites(text, lambda ending: ending in PLAIN_ENDINGS)
+
+
+def _sites(text: str, is_host_ending: Callable[[str], bool]) -> set[str]:
+    """The hosts of URLs; and bare names with a port, a path or an ending that makes them hosts."""
+    bare = {
+        host.removeprefix("www.")
+        for host, rest in NAMED_HOST.findall(unicodedata.normalize("NFKC", text).lower())
+        if re.match(r"/|:\d", rest) or is_host_ending(host.rpartition(".")[2])
+    }
+    return bare | {site(url) for url in readable(links_in(text))}
