@@ -1,5 +1,6 @@
 """The console's accounts. There is no default password and no open sign-up."""
 
+import json
 import re
 import unicodedata
 from typing import Literal
@@ -12,6 +13,10 @@ from data.request import Caller
 from data.runtime import Runtime
 
 LONGEST_NAME = 40
+JOBS_FOLLOW_ROLE = """
+    UPDATE jobs SET request = json_set(request, '$.caller.owner', json(?))
+    WHERE json_extract(request, '$.caller.id') = ?
+"""
 Theme = Literal["auto", "light", "dark"]
 
 
@@ -114,6 +119,7 @@ def set_owner(runtime: Runtime, account: Account, *, owner: bool) -> None:
     with runtime.db.transaction():
         runtime.db.update("accounts", account.id, owner=owner)
         passes.revoke_all(runtime, account.id, "invitation")
+        runtime.db.run(JOBS_FOLLOW_ROLE, json.dumps(owner), f"web-{account.id}")
 
 
 def link(runtime: Runtime, account: Account, telegram: str | None) -> Account:

@@ -1,14 +1,12 @@
 """The HTTP API. The guard has checked the token before any of this runs."""
 
-import asyncio
 import json
-import time
-from collections.abc import AsyncIterator, Iterator
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.encoders import jsonable_encoder
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field
@@ -17,13 +15,11 @@ from data import console_chats, marks
 from data.errors import Refusal
 from data.locales import say
 from data.request import MOST_CHARACTERS
-from data.runs import Step
 from data.runtime import Runtime
-from gateway.web import asking, markup, pages, price_history
+from gateway.web import asking, events, markup, pages, price_history
 from gateway.web.person import Person, visible_watches
 from skills.flights import watching
 
-KEEP_ALIVE_SECONDS = 15
 LATE_HEARTBEAT_SECONDS = 300
 
 router = APIRouter(prefix="/api")
@@ -66,6 +62,13 @@ class Health(BaseModel):
     status: Literal["ok", "late"]
 
 
+def explain_invalid(_: Request, error: Exception) -> Response:
+    """FastAPI's own answer repeats the input, which may be huge, or not even JSON."""
+    assert isinstance(error, RequestValidationError)
+    faults = [{"loc": each["loc"], "msg": each["msg"], "type": each["type"]} for each in error.errors()]
+    return Response(json.dumps({"detail": faults}), 422, media_type="application/json")
+
+
 @router.post(
     "/chat",
     response_class=StreamingResponse,
@@ -91,52 +94,8 @@ def chat(question: Question, request: Request, runtime: Home, person: Bearer) ->
         raise HTTPException(404 if refusal.key == "web.no_conversation" else 429, str(refusal)) from None
     assert asked and asked.key, "only a button can be pressed twice"
     request.app.state.wake()
-    events = _events(runtime, person, asked.key)
-    return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
-
-
-async def _events(runtime: Runtime, person: Person, key: str) -> AsyncIterator[str]:
-    seen, quiet_since = 0, time.monotonic()
-    while await asyncio.to_thread(person.is_current, runtime):
-        progress = await asyncio.to_thread(asking.progress, runtime, key, seen)
-        for step in progress.steps:
-            seen = step.id
-            for event in _step_events(step):
-                yield event
-        if progress.is_over:
-            yield _ending(progress, person)
-            return
-        if time.monotonic() - quiet_since > KEEP_ALIVE_SECONDS:  # a proxy drops a silent connection
-            quiet_since = time.monotonic()
-            yield ": waiting\n\n"
-        await asyncio.sleep(asking.LOOK_EVERY)
-    yield _event("error", text="The token is no longer good.")
-
-
-def _event(name: str, /, **data: object) -> str:
-    # ASCII, because some clients split lines at U+2028 too.
-    return f"event: {name}\ndata: {json.dumps(jsonable_encoder(data))}\n\n"
-
-
-def _step_events(step: Step) -> Iterator[str]:
-    match step.kind:
-        case "text":
-            yield _event("text", text=step.data["text"])
-        case "thinking" | "note":
-            yield _event("step", kind=step.kind, text=step.data["text"])
-        case "turn":
-            for use in (block for block in step.data["content"] if block["type"] == "tool_use"):
-                yield _event("step", kind="call", id=use["id"], name=use["name"], arguments=use["input"])
-        case "result":
-            outcome = {"content": step.data["content"], "is_error": step.data.get("is_error", False)}
-            call = {"id": step.data["call_id"], "name": step.data["name"]}
-            yield _event("step", kind="result", **call, **outcome, seconds=round(step.seconds, 3))
-
-
-def _ending(progress: asking.Progress, person: Person) -> str:
-    if reply := progress.run and progress.run.reply:
-        return _event("error" if reply.status == "failed" else "done", **reply.summary())
-    return _event("error", text=say("web.no_answer", person.language))
+    stream = events.follow(runtime, person, asked.key)
+    return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
 @router.get("/watches")

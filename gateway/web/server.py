@@ -9,6 +9,7 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from nicegui import ui
 
@@ -37,6 +38,7 @@ def build(runtime: Runtime, wake: Callable[[], None]) -> FastAPI:
         redoc_url=None,
     )
     app.state.runtime, app.state.wake = runtime, wake
+    app.add_exception_handler(RequestValidationError, api.explain_invalid)
     app.include_router(signin.router)
     app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -23,7 +23,7 @@ async def show(desk: Desk) -> None:
     account = desk.person.account
     role = desk.say("owner" if desk.is_owner else "member")
     link = desk.say("linked", id=account.telegram) if account.telegram else desk.say("not_linked")
-    with widgets.page(account.name, f"{role} · {link}") as heading:
+    with widgets.page(f"{account.name} · {role} · {link}") as heading:
         with heading, widgets.box(tag="form").props("method=post action=/logout"):
             widgets.text(desk.say("log_out"), "button", "button")
         _appearance(desk)

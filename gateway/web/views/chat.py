@@ -45,7 +45,7 @@ class Chat:
     def _welcome(self) -> None:
         say = self._desk.say
         with widgets.box("welcome"):
-            widgets.text(say("hello", name=self._desk.person.account.name), tag="h1")
+            widgets.text(say("hello", name=self._desk.person.account.name), tag="h2")
             widgets.text(say("hello_lead"), "muted", "p")
             for example in map(say, EXAMPLES):
                 widgets.button(self._desk, example, partial(self._suggest, example), "example", "north_east")

@@ -18,7 +18,7 @@ from memory.versions import Version
 from skills import catalog
 
 LOOK_EVERY = 2
-THEME = "Quasar.Dark.isActive ? 'githubDark' : 'githubLight'"
+THEME = "Quasar.Dark.isActive ? 'vscodeDark' : 'vscodeLight'"
 
 
 def _read(runtime: Runtime, viewer: Viewer, path: str) -> Draft:
@@ -66,7 +66,7 @@ class Editor:
                 )
             self._source_tab.props("aria-pressed=true")
             widgets.icon_button(desk, say("versions"), self._choose_version, "history")
-            self._save_button = widgets.button(desk, say("save"), self._save, "primary")
+            self._save_button = widgets.button(desk, say("save"), self._save)
 
     def _banners(self) -> None:
         desk, say = self._desk, self._desk.say
@@ -133,6 +133,7 @@ class Editor:
     def _show_state(self) -> None:
         state = "unsaved" if self._is_unsaved else "saved" if self._draft.editable else "read_only"
         self._state.set_text(self._desk.say(state)).classes(replace=f"chip {state}")
+        self._save_button.classes(replace="button primary" if self._is_unsaved else "button")
 
     async def _set_preview(self, shown: bool) -> None:
         if shown:

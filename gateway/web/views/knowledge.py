@@ -60,7 +60,7 @@ class Knowledge:
         desk, state = self._desk, await self._desk.do(_refresh)
         query = (self._query.value or "").strip()
         hits = await desk.do(search.find, desk.viewer, query) if query else []
-        widgets.text(f"{desk.say('documents', count=f'{state.documents:,}')} {self._kinds()}", "muted small")
+        widgets.text(desk.say("documents", count=f"{state.documents:,}") + self._kinds(), "muted small")
         if state.waiting:
             widgets.text(desk.say("still_indexing"), "banner warn")
         for problem in list(state.problems.values())[:20]:

@@ -12,7 +12,7 @@ from memory.workspace import BUDGETS, Section
 
 
 async def show(desk: Desk, editor: Editor) -> None:
-    with widgets.page(desk.say("memory"), desk.say("memory_lead")):
+    with widgets.page(desk.say("memory_lead")):
         builders: dict[str, widgets.Builder] = {
             "files": partial(_files, desk, editor),
             "prompt": partial(_prompt, desk),

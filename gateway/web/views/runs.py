@@ -21,7 +21,7 @@ SYMBOLS = {"terminal": "terminal", "telegram": "send", "web": "language", "job":
 
 
 async def show(desk: Desk, go: Go) -> None:
-    with widgets.page(desk.say("runs"), desk.say("runs_lead")):
+    with widgets.page(desk.say("runs_lead")):
         recent = partial(_list, desk, go)
         if desk.is_owner:
             await widgets.tabs(desk, {"recent": recent, **operations.tabs(desk)})

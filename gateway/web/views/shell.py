@@ -22,6 +22,7 @@ from memory import access
 ADDRESS = re.compile(rf"/(?P<view>{'|'.join(VIEWS)}|account)(?:/(?P<number>\d{{1,18}}))?")
 PATHS = ("/", *(f"/{view}" for view in VIEWS), "/account", "/chat/{number}", "/runs/{number}")
 BUILD_SECONDS = 30
+FOCUS_MAIN = "() => document.querySelector('main.middle').focus()"
 DARK = {"auto": None, "light": False, "dark": True}
 HEAD = """
 <link rel="stylesheet" href="/static/base.css">
@@ -51,11 +52,12 @@ class Shell:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._moving = desk, asyncio.Lock()
         with widgets.box("shell"):
+            widgets.text(desk.say("skip_menu"), "button skip", "button").on("click", js_handler=FOCUS_MAIN)
             self._sidebar = Sidebar(desk, self.go)
-            with widgets.box("middle", "main"):
+            with widgets.box("middle", "main").props("tabindex=-1"):
                 with widgets.box("bar top"):
                     widgets.icon_button(desk, desk.say("menu"), self._sidebar.open, "menu", "on-phone")
-                    self._title = widgets.text("", "title grow")
+                    self._title = widgets.text("", "title grow", "h1")
                     widgets.icon_button(desk, desk.say("show_editor"), self._show_editor, "vertical_split")
                 self._view = widgets.box("view")
             self._editor = Editor(desk)
@@ -98,6 +100,8 @@ class Shell:
                 chat = (
                     await desk.do(console_chats.require, desk.person.account.id, number) if number else None
                 )
+                if chat:
+                    self._title.text = chat.title
                 await Chat(desk, editor, chat, self.go).start()
             case "trips":
                 await Trips(desk, editor).start()

@@ -24,9 +24,7 @@ def _create(runtime: Runtime, viewer: Viewer, name: str, description: str, instr
 
 
 async def show(desk: Desk, editor: Editor) -> None:
-    with widgets.page(
-        desk.say("skills"), desk.say("skills_lead" if desk.is_owner else "skills_lead_member")
-    ) as heading:
+    with widgets.page(desk.say("skills_lead" if desk.is_owner else "skills_lead_member")) as heading:
         listing = widgets.Panel(partial(_list, desk, editor))
     if desk.is_owner:
         with heading:

@@ -43,7 +43,7 @@ def _pretty(content: str) -> str:
 
 def _gist(arguments: object) -> str:
     values = arguments.values() if isinstance(arguments, dict) else [arguments]
-    return " · ".join(map(str, values))[:GIST]
+    return " · ".join(value for value in values if isinstance(value, str))[:GIST]
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,6 @@ def _cards(runtime: Runtime, person: Person) -> list[Card]:
     return [Card(watch, price_history.of(runtime, watch)) for watch in found]
 
 
-def _submit(runtime: Runtime, person: Person, words: str, action: str | None) -> Request | None:
-    return asking.submit(
-        runtime, person, console_chats.standing(runtime, person.account.id, "trips"), words, action
-    )
-
-
 def _amount(typed: str) -> str:
     found = amounts.numbers(typed[:40])
     if len(found) != 1 or "-" in typed:
@@ -54,8 +48,7 @@ class Trips:
     def __init__(self, desk: Desk, editor: Editor) -> None:
         self._desk, self._editor = desk, editor
         self._cards: list[Card] | None = None
-        self._is_asking = False  # a button's question waits for the next words typed
-        with widgets.page(desk.say("trips"), desk.say("trips_lead")):
+        with widgets.page(desk.say("trips_lead")):
             add = desk.handler(self._add)
             with widgets.box("inline-form"):
                 self._words = widgets.field(desk.say("trip_words"), hint=desk.say("trip_hint")).classes(
@@ -77,30 +70,36 @@ class Trips:
             await self._list.draw()
 
     async def _add(self) -> None:
+        """The answer stays under the box: it may be a question, which the next words typed will answer."""
         if not (words := (self._words.value or "").strip()):
             raise Refusal("web.trip_needed")
-        request = await self._desk.do(
-            _submit, self._desk.person, words, None if self._is_asking else WATCH_TEXT
-        )
-        self._words.value, self._is_asking = "", False
-        await self._follow(request)
+        request = await self._submit(words, WATCH_TEXT)
+        self._words.value = ""
+        if request and not self._answer.is_deleted:
+            with self._answer.clear():
+                turn = Turn(
+                    self._desk, self._editor, timeline.opened(request, self._desk.runtime.clock.now()), None
+                )
+            while turn.is_open and turn.is_shown:
+                await asyncio.sleep(asking.LOOK_EVERY)
+                await turn.catch_up()
+            await self._look()
 
     async def _press(self, action: str) -> None:
-        turn = await self._follow(await self._desk.do(_submit, self._desk.person, "", action))
-        self._is_asking = bool(turn and any(message.wants_reply for message in turn.messages))
-
-    async def _follow(self, request: Request | None) -> Turn | None:
-        self._desk.wake()
-        if not request or self._answer.is_deleted:
-            return None
-        with self._answer.clear():
-            entry = timeline.opened(request, self._desk.runtime.clock.now())
-            turn = Turn(self._desk, self._editor, entry, self._press)
-        while turn.is_open and turn.is_shown:
+        if not (request := await self._submit("", action)):
+            return
+        while not (progress := await self._desk.do(asking.progress, request.key or "")).is_over:
             await asyncio.sleep(asking.LOOK_EVERY)
-            await turn.catch_up()
+        reply = progress.run and progress.run.reply
+        self._desk.tell(reply.messages[0].text if reply else self._desk.say("no_answer"), bad=not reply)
         await self._look()
-        return turn
+
+    async def _submit(self, words: str, action: str) -> Request | None:
+        desk = self._desk
+        chat = await desk.do(console_chats.standing, desk.person.account.id, "trips")
+        request = await desk.do(asking.submit, desk.person, chat, words, action)
+        desk.wake()
+        return request
 
     async def _draw(self) -> None:
         if not self._cards:

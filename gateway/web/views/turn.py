@@ -19,9 +19,13 @@ Press = Callable[[str], Awaitable[None]]
 
 def show_message(desk: Desk, message: Message, press: Press | None) -> None:
     """With no `press`, it is shown for the record and its actions are left out."""
-    with widgets.box("message card" if message.image else "message"):
+    with widgets.box("message card fare" if message.image else "message"):
         if message.markdown:
             widgets.markdown(message.text)
+        elif message.image:  # a fare's card, which opens with the verdict
+            verdict, _, rest = message.text.partition("\n")
+            widgets.text(verdict, "strong")
+            widgets.text(rest, "lines")
         else:
             widgets.text(message.text, "lines")
         if message.image:
@@ -48,7 +52,6 @@ class Turn:
         self._desk, self._editor, self._press = desk, editor, press
         self._key, self._seen, self._is_stopping = entry.id, 0, False
         self.is_open = entry.is_open
-        self.messages: tuple[Message, ...] = ()
         with widgets.box("turn", "article") as self._frame:
             if entry.asked:
                 widgets.text(entry.asked, "asked lines")
@@ -88,7 +91,7 @@ class Turn:
             await self._editor.follow(path)
 
     def _end(self, messages: tuple[Message, ...]) -> None:
-        self.is_open, self.messages = False, messages
+        self.is_open = False
         self._steps.end()
         self._status.delete()
         with self._frame:

@@ -107,12 +107,11 @@ def fold(title: str, classes: str = "", symbol: str = "") -> Iterator[ui.element
 
 
 @contextmanager
-def page(title: str, lead: str = "") -> Iterator[ui.element]:
-    """A view that scrolls. Yields its heading's row, for a button."""
+def page(lead: str) -> Iterator[ui.element]:
+    """A view that scrolls. Yields its first row, for a button."""
     with box("scroller"), box("sheet"):
-        with box("heading") as heading, box("grow"):
-            text(title, tag="h1")
-            text(lead, "muted", "p")
+        with box("heading") as heading:
+            text(lead, "muted grow", "p")
         yield heading
 
 

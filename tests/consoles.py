@@ -1,0 +1,57 @@
+"""One real `serve --web` for a whole test module, with a runtime on the same home to look behind it."""
+
+import itertools
+import socket
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import httpx
+
+from data import accounts, passes
+from data.runtime import Runtime
+from data.settings import load
+from standins import Product, World, plan, until
+
+PASSWORD = "correct horse 电池"
+
+
+@dataclass
+class Console:
+    url: str
+    world: World
+    claw: Product
+    runtime: Runtime
+    numbers: itertools.count = field(default_factory=itertools.count)
+
+    def account(self, *, owner=False, password=None):
+        """Each test has people of its own, so that none inherits another's conversations or rate."""
+        return accounts.add(self.runtime, f"person {next(self.numbers)}", password, owner=owner)
+
+    def secret(self, kind, account):
+        return passes.issue(self.runtime, kind, account.id)
+
+    def client(self, **options):
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=60, **options)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(folder, **settings):
+    with World() as world, Product(world, folder) as claw:
+        port = free_port()
+        claw.env |= {"FARECLAW_WEB_PORT": str(port), **settings}
+        claw.with_model(plan("好的"))
+        # Made first, so that this clock is never behind the server's.
+        with Runtime(load(claw.env, cwd=folder)) as runtime:
+            server = claw.start("serve", "--web")
+            until(lambda: "/join/" in claw.log.read_text() or server.poll() is not None, 120)
+            assert server.poll() is None, claw.log.read_text()
+            yield Console(f"http://127.0.0.1:{port}", world, claw, runtime)
+            server.terminate()
+            assert server.wait(30) == 0
+    assert not world.refusals
+    assert "Traceback" not in (claw.home / "fareclaw.log").read_text() + claw.log.read_text()
