@@ -74,9 +74,7 @@ class Ledger:
                     (f"kills of {life.command}", f"kills after a {life.killed_after} request")
                 )
             elif life.command == "serve" and life.stopped_at is None:
-                self.wrongs["crashes and malformed requests"].append(
-                    f"serve exited {life.process.returncode}"
-                )
+                self.wrongs["crashes and malformed requests"].append(f"serve exited {life.process.exit_code}")
         errors = re.findall(r"Traceback.*\n(?:\s.*\n)*(.*)", self.storm.claw.log.read_text())
         for error in (*errors, *self.storm.world.refusals):
             self.wrongs["crashes and malformed requests"].append(error)
@@ -172,7 +170,7 @@ class Ledger:
         owed = {
             (number, str(day), price)
             for number, day, life in self.storm.wire.pages
-            if str(price := self.family.price(number, day)) in said or life.stopped_at is None
+            if str(price := self.family.price(number, day)) in said or not life.was_cut_off
         }
         self.figures["prices"] = len(owed)
         for number, day, price in sorted(owed - kept):

@@ -1,6 +1,7 @@
 """Days of starting `fareclaw`, asking it things, moving its clock and killing it."""
 
 import random
+import signal
 import time
 from collections import Counter
 from datetime import date, datetime, timedelta
@@ -49,7 +50,8 @@ class Storm:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.claw.stop()
+        for life in self.wire.lives:
+            life.process.send(signal.SIGKILL)
         self.world.close()
 
     @property
@@ -71,9 +73,8 @@ class Storm:
         if self.world.updates:
             life = self._start(Life("serve"))
             until(lambda: not self.world.updates, STUCK_SECONDS)
-            life.process.terminate()
-            life.stopped_at = time.monotonic()
-            life.process.wait(STUCK_SECONDS)
+            life.stop(signal.SIGTERM)
+            self._exit_code(life)
             self._tick_in_peace()
         self._wake(after_days=1)
         self._tick_in_peace()
@@ -84,7 +85,7 @@ class Storm:
             self.family.ask(self.kills)
         lives = [self._start(self._doomed(command)) for command in crew]
         deadline = time.monotonic() + STUCK_SECONDS
-        while alive := [life for life in lives if life.is_alive]:
+        while alive := [life for life in lives if life.process.is_alive()]:
             assert time.monotonic() < deadline, f"stuck: see {self.claw.log}"
             is_idle = time.monotonic() - self.wire.last_work > IDLE_SECONDS and not self.world.updates
             if is_idle and any(life.has_polled for life in alive):
@@ -96,15 +97,18 @@ class Storm:
         return Life(command, self._random.randint(1, MOST_REQUESTS[command]), delay)
 
     def _start(self, life: Life) -> Life:
-        self.claw.at(self.family.now.isoformat())
-        self.claw.env |= self.wire.settings_for(life)
-        life.process = self.claw.start(life.command)
+        env = self.claw.at(self.family.now.isoformat()).env | self.wire.settings_for(life)
+        life.process.start(life.command, env, self.claw.log)
         return life
 
     def _tick_in_peace(self) -> None:
         """A second one finishes what Telegram's rate limit made the first leave."""
-        if self._start(Life("tick")).process.wait(STUCK_SECONDS):
-            self._start(Life("tick")).process.wait(STUCK_SECONDS)
+        if self._exit_code(self._start(Life("tick"))):
+            self._exit_code(self._start(Life("tick")))
+
+    def _exit_code(self, life: Life) -> int | None:
+        until(lambda: not life.process.is_alive(), STUCK_SECONDS)
+        return life.process.exit_code
 
     def _wake(self, after_days: int) -> None:
         self._jump_to(self._at(hour=9) + timedelta(days=after_days, minutes=self._random.randint(0, 60)))

@@ -6,14 +6,15 @@ Each process is given its own path prefix, so every request is known to be one p
 import json
 import random
 import re
+import signal
 import threading
 import time
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import date
-from subprocess import Popen
 
 from benchmarks.chaos.family import Family
+from benchmarks.chaos.process import Process
 from standins import BAD_GATEWAY, HANG_UP, Answer, ApiError, Hit, flood, read_query
 
 LOST_ANSWER = "Telegram's answer lost"
@@ -47,7 +48,7 @@ class Life:
     command: str
     fuse: int | None = None
     delay: float = 0
-    process: Popen[bytes] | None = None
+    process: Process = field(default_factory=Process)
     requests: int = 0
     has_polled: bool = False
     killed_after: str = ""  # a request of this kind
@@ -55,17 +56,17 @@ class Life:
     last_sent: dict[int, "Shown"] = field(default_factory=dict)
 
     @property
-    def is_alive(self) -> bool:
-        return self.process is not None and self.process.poll() is None
+    def was_killed(self) -> bool:
+        return self.process.exit_code == -signal.SIGKILL
 
     @property
-    def was_killed(self) -> bool:
-        return self.process is not None and self.process.poll() == -9
+    def was_cut_off(self) -> bool:
+        """`serve` never ends by itself."""
+        return self.was_killed or self.command == "serve"
 
-    def kill(self) -> None:
-        if self.process and self.is_alive:
-            self.stopped_at = time.monotonic()
-            self.process.kill()
+    def stop(self, how: signal.Signals = signal.SIGKILL) -> None:
+        self.stopped_at = time.monotonic()
+        self.process.send(how)
 
 
 @dataclass
@@ -84,7 +85,7 @@ class Shown:
     @property
     def is_in_window(self) -> bool:
         """Whether its sender may never have recorded it: the stated excuse for a repeat."""
-        was_last = self.sender.stopped_at is not None and self.sender.last_sent[self.chat] is self
+        was_last = self.sender.was_cut_off and self.sender.last_sent[self.chat] is self
         return self.answer_lost or was_last
 
 
@@ -150,6 +151,6 @@ class Wire:
         if life.fuse and life.requests >= life.fuse and not life.killed_after:
             life.killed_after = kind
             if life.delay:
-                threading.Timer(life.delay, life.kill).start()
+                threading.Timer(life.delay, life.stop).start()
             else:  # the request has had its effect, and its answer is never read
-                life.kill()
+                life.stop()
