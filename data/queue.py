@@ -1,7 +1,7 @@
 """Work that must be done once: stored before it is acknowledged, and claimed by one process at a time."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from data.clock import SET_BACK
@@ -10,6 +10,7 @@ from data.runtime import Runtime
 
 Kind = Literal["question", "job", "check"]
 MOST_TRIES = 3
+SLEPT = timedelta(minutes=10)  # a task this old was not merely waiting its turn
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,22 @@ def state_of(runtime: Runtime, key: str) -> str | None:
 
 
 def claim(runtime: Runtime, kind: Kind) -> Task | None:
+    """A task left from before a sleep is passed over once its next slot has come: the next beat replaces it."""
     now = runtime.clock.now()
     sql = """
         SELECT id, key, kind, payload, tries + 1 AS tries, failures FROM queue AS task
         WHERE state = 'waiting' AND kind = ? AND (not_before IS NULL OR not_before <= ? OR changed_at > ?)
           AND NOT EXISTS (SELECT 1 FROM queue WHERE lane = task.lane AND state = 'running')
+          AND (changed_at > ? OR lane NOT IN (
+            SELECT 'check:' || id FROM watches WHERE state = 'active' AND next_run <= ?
+            UNION ALL SELECT 'job:' || id FROM jobs WHERE state = 'active' AND next_run <= ?))
         ORDER BY id LIMIT 1
     """
-    if not runtime.db.row(sql, kind, now, now + SET_BACK):  # an idle look takes no write lock
+    values = (kind, now, now + SET_BACK, now - SLEPT, now, now)
+    if not runtime.db.row(sql, *values):  # an idle look takes no write lock
         return None
     with runtime.db.transaction():
-        if not (row := runtime.db.row(sql, kind, now, now + SET_BACK)):
+        if not (row := runtime.db.row(sql, *values)):
             return None
         runtime.db.update("queue", row["id"], state="running", claim=runtime.locks.claim, tries=row["tries"])
     return Task(**row)

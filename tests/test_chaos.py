@@ -2,9 +2,15 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import date, datetime, timedelta
 
 from benchmarks.chaos.ledger import account
 from benchmarks.chaos.storm import Storm
+from data import queue, watches
+from data.trip import Trip
+from gateway.delivery import deliver
+from heartbeat.tick import beat, tick
+from standins import FAMILY
 
 SABOTAGE = """
     DELETE FROM prices WHERE trip_id = (SELECT min(trip_id) FROM prices);
@@ -26,11 +32,11 @@ def sabotage(storm):
 
 def test_kills_lose_nothing_and_sabotage_is_noticed(tmp_path):
     with Storm(tmp_path, seed=1) as storm:
-        storm.rough_day(kills=4)
+        storm.rough_day(kills=10)
         storm.clear_up()
         report = account(storm)
         assert not report.wrongs, str(report)
-        assert report.figures["kills"] == 4
+        assert report.figures["kills"] == 10
         assert all(report.figures[owed] for owed in ("questions", "slots", "prices"))
 
         sabotage(storm)
@@ -41,3 +47,20 @@ def test_kills_lose_nothing_and_sabotage_is_noticed(tmp_path):
     assert len(wrongs["tool effects doubled"]) == 1
     assert wrongs["prices lost"]
     assert wrongs["messages repeated outside the window"]
+
+
+def test_a_check_cut_off_before_a_sleep_gives_way_to_the_new_days(runtime, world):
+    """`serve`'s workers look at the queue before its first beat, and every few seconds between beats."""
+    day, morning = date(2027, 5, 1), datetime.fromisoformat("2026-12-26T09:00+08:00")
+    trip = Trip(origins=("SIN",), destinations=("PER",), depart_from=day, depart_to=day)
+    watches.add(runtime, str(FAMILY), None, trip, "SGD")
+    runtime.clock.set(morning)
+    beat(runtime)
+
+    runtime.clock.set(morning + timedelta(hours=23))
+    queue.release(runtime, queue.claim(runtime, "check"))  # late, but still the latest slot
+
+    runtime.clock.set(morning + timedelta(hours=25))
+    assert queue.claim(runtime, "check") is None
+    assert tick(runtime) and deliver(runtime)
+    assert [message["shown"].count("珀斯") for message in world.sent] == [1]
