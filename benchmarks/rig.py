@@ -17,6 +17,7 @@ from standins import MODEL_KEY, World, environment, until
 
 METER = Path(__file__).with_name("meter.py")
 MIB = 2**20
+GRACE_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,10 @@ class Program:
             raise RuntimeError(self.log.read_text()[-3000:])
 
     def stop(self) -> None:
-        if self.server:
-            self.server.terminate()
-            self.server.wait(60)
+        if server := self.server:
+            server.terminate()
+            happens(lambda: server.poll() is not None, GRACE_SECONDS)
+            self.kill()
 
     def kill(self) -> None:
         if self.server:

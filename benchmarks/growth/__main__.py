@@ -19,7 +19,7 @@ def main() -> None:
     chosen = rig.options(__doc__, PARTS).parse_args()
     os.environ.clear()  # part of the product runs in this process
     print(rig.machine())
-    for name in chosen.only or PARTS:
+    for name in chosen.only or [name for name in PARTS if name != "soak"]:  # which is as long as the rest
         rig.table(PARTS[name].HEADS, PARTS[name].rows(chosen.quick))
 
 

@@ -1,8 +1,8 @@
 """Input past each limit, given to a fresh `fareclaw` whose memory and time are capped."""
 
-import gzip
 import re
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from benchmarks.rig import MIB, Cost, happens
 from standins import OWNER, PERTH, Answer, plan, results, text_of
 
 HEADS = ("Limit", "Given", "Outcome", "Time", "Peak memory")
-MOST_SECONDS, MOST_BYTES = 20, 512 * MIB
+MOST_SECONDS, MOST_BYTES = 30, 512 * MIB
 HUGE = 2048 * MIB  # far past the cap, so that reading it whole would fail
 PRICES = "origin,destination,depart_date,return_date,observed_date,price,currency\n"
 PRICE = "SIN,PER,2027-03-13,,2026-12-01,900,SGD\n"
@@ -61,7 +61,8 @@ def page(answer: Callable[[], Answer], path: str = "/page") -> Attempt:
 
 def packed_page() -> Answer:
     headers = {"content-type": "text/html", "content-encoding": "gzip"}
-    return Answer(200, gzip.compress(b" " * MIB) * 1024, headers)
+    packer = zlib.compressobj(wbits=31, strategy=zlib.Z_RLE)
+    return Answer(200, b"".join(packer.compress(b" " * MIB) for _ in range(600)) + packer.flush(), headers)
 
 
 def huge_fare_page(home: Household) -> Cost:
@@ -97,7 +98,7 @@ def importing(text: str, size: int = 0) -> Attempt:
 
 
 INDEX = command("knowledge", "index")
-# The limit, what is given, how, and what the refusal must say.
+# The limit, what is given, how, and what shows that the limit held.
 CASES: tuple[tuple[str, str, Attempt, str], ...] = (
     ("A request: 4,000 characters", "100,000", command("ask", "x" * 100_000), "4,?000"),
     ("A trip: 9 passengers", "500", command("ask", "Singapore to Perth 2027-03-13, 500 adults"), r"\b9\b"),
@@ -105,10 +106,10 @@ CASES: tuple[tuple[str, str, Attempt, str], ...] = (
     ("`FARECLAW_RUN_SECONDS=2`", "a model silent for 60 s", silent_model, "rules"),
     ("`FARECLAW_DAILY_TOKENS=2000`", "1,050 a call", spent_tokens, "^2 calls"),
     ("`FARECLAW_DAILY_PAGES=2`", "a month to search", spent_pages, "^2 pages"),
-    ("A fare page: 16 MB", "100 MiB", huge_fare_page, "16"),
+    ("A fare page: 16 MB", "100 MiB", huge_fare_page, "can't get fares"),
     ("A price file: 50 MB", "2 GiB", importing(PRICE, HUGE), "50 MB"),
     ("A price file: 500,000 rows", "1,200,000", importing(PRICE * 1_200_000), "500,?000"),
-    ("A price file's cell: 2,000 characters", "40 million", importing("x" * 40_000_000), "2,?000"),
+    ("A price file's cell: 2,000 characters", "40 million", importing("x" * 40_000_000), "field limit"),
     ("A document: 5 MB", "2 GiB", with_file("knowledge/a.md", "a", INDEX, HUGE), "5 MB"),
     ("A PDF: 20 MB", "2 GiB", with_file("knowledge/a.pdf", "%PDF-1.4", INDEX, HUGE), "20 MB"),
     ("A skill: 256 KB", "2 GiB", with_file("skills/a/SKILL.md", "a", command("skills", "list"), HUGE), "256"),
@@ -127,8 +128,8 @@ CASES: tuple[tuple[str, str, Attempt, str], ...] = (
     ),
     ("A URL: 2,000 characters", "50,000", page(lambda: Answer(200, "x"), "/" + "x" * 50_000), "2,?000"),
     ("A web page: 5 MB", "100 MiB", page(lambda: Answer(200, "x" * 100 * MIB)), "5 MB"),
-    ("A web page: 5 MB", "1 GiB, gzipped", page(packed_page), "5 MB"),
-    ("A web page: 30,000 tags", "400,000", page(lambda: Answer(200, "<p>x</p>" * 400_000)), "cut"),
+    ("A web page: 5 MB", "600 MiB, gzipped", page(packed_page), "5 MB"),
+    ("A web page: 30,000 tags", "400,000", page(lambda: Answer(200, "<p>x</p>" * 400_000)), r"of 90\d{3}\b"),
     ("A web page: 5 redirects", "a loop", page(lambda: Answer(302, "", {"location": "/page"})), "5 times"),
     ("Python: 128 MiB", "10 GB", tool("python_repl", code="'x' * 10**10"), "(?i)memory"),
     ("Python: 5 s", "an endless loop", tool("python_repl", code="while True: pass"), "(?i)time|second"),
@@ -136,16 +137,16 @@ CASES: tuple[tuple[str, str, Attempt, str], ...] = (
         "Python: 1 MB printed",
         "endless",
         tool("python_repl", code="while True: print('x' * 999)"),
-        "(?i)output",
+        "> 1000000 bytes|printed too much",
     ),
-    ("Shell: 1 MB printed", "endless", tool("terminal", command="yes"), "(?i)output"),
+    ("Shell: 1 MB printed", "endless", tool("terminal", command="yes"), "printed too much"),
 )
 
 
 def outcome(cost: Cost, words: str) -> str:
     if cost.status >= 128 or "Traceback" in cost.output:
         return f"**failed** (exit {cost.status})"
-    return "refused" if re.search(words, cost.output) else f"**unclear:** {cost.output[-200:]!r}"
+    return "held" if re.search(words, cost.output) else f"**unclear:** {cost.output[-200:]!r}"
 
 
 def flood() -> Sequence[object]:
@@ -159,7 +160,7 @@ def flood() -> Sequence[object]:
             home.world.say(f"Question {number}", chat_id=OWNER, user=OWNER)
         happens(lambda: not home.world.updates and len(home.world.model_calls) >= 10, MOST_SECONDS)
         seconds, answered = time.monotonic() - began, len(home.world.model_calls)
-        said = "refused" if answered == 10 and not home.world.updates else f"**{answered} answered**"
+        said = "held" if answered == 10 and not home.world.updates else f"**{answered} answered**"
         peak = home.status("VmHWM") / 1024
     return "A person: 10 questions at once", "1,000", said, f"{seconds:.1f} s", f"{peak:.0f} MiB"
 

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 from benchmarks import rig
 from benchmarks.peer import installs, lost_jobs
+from benchmarks.peer.lost_jobs import Morning
 from benchmarks.peer.rivals import Fareclaw, Nanobot, Rival
 from benchmarks.rig import Cost, Program
 from standins import OWNER, PERTH, plan, results, text_of, until
@@ -55,9 +56,11 @@ class Comparison:
         return [list(column) for column in zip(*rounds[1:], strict=True)]
 
     def size(self) -> Iterator[Row]:
-        ours = installs.size(self.installed.fareclaw)
-        yield row("Installed size, no extras", "MiB", installs.size(self.installed.peer), ours, 0.8)
-        yield row("The same, with Telegram", "MiB", installs.size(self.installed.peer_with_telegram), ours)
+        pair = self.installed.peer, self.installed.fareclaw
+        theirs, ours = map(installs.size, pair)
+        yield row("Installed size, no extras", "MiB", theirs, ours, 0.8)
+        theirs, ours = (installs.size(each, bytecode=False) for each in pair)
+        yield row("The same, without bytecode", "MiB", theirs, ours, 0.8)
 
     def answers(self) -> Iterator[Row]:
         with self.rivals() as (peer, claw), Fareclaw(self.installed.fareclaw) as keyless:
@@ -103,19 +106,16 @@ class Comparison:
         yield row("`tick` with nothing due", "s", seconds(floor), seconds(ticks), 1.5)
 
     def jobs(self) -> Iterator[Row]:
-        starting = threading.Lock()
-        with ExitStack() as stack, ThreadPoolExecutor(2 * len(lost_jobs.FAULTS)) as pool:
-            mornings = {
-                name: [
-                    pool.submit(lost_jobs.Morning(rival, starting).outcome, fault)
-                    for rival in stack.enter_context(self.rivals(telegram=True))
-                ]
-                for name, fault in lost_jobs.FAULTS.items()
-            }
-            rows = [(name, *(each.result() for each in pair)) for name, pair in mornings.items()]
-        yield from rows
-        _, theirs, ours = zip(*rows[1:], strict=True)
-        yield "Lost (the target is 0)", *(f"{side.count('lost')} of {len(side)}" for side in (theirs, ours))
+        starting, faults = threading.Lock(), lost_jobs.FAULTS
+        with ExitStack() as stack, ThreadPoolExecutor(2 * len(faults)) as pool:
+            pairs = [stack.enter_context(self.rivals(telegram=True)) for _ in faults]
+            mornings = [Morning(rival, starting) for side in zip(*pairs, strict=True) for rival in side]
+            list(pool.map(Morning.prepare, mornings))
+            outcomes = list(pool.map(Morning.outcome, mornings, [*faults.values()] * 2))
+        sides = outcomes[: len(faults)], outcomes[len(faults) :]
+        yield from zip(faults, *sides, strict=True)
+        lost = (sum(outcome.startswith("lost") for outcome in side[1:]) for side in sides)
+        yield "Lost (the target is 0)", *(f"{count} of {len(faults) - 1}" for count in lost)
 
 
 def ask_a_fare(claw: Fareclaw) -> Cost:

@@ -36,9 +36,10 @@ def install(cache: Path) -> Installs:
     )
 
 
-def size(environment: Path) -> float:
+def size(environment: Path, *, bytecode: bool = True) -> float:
     """MiB on disk, as `du` counts them."""
-    return sum(path.lstat().st_blocks for path in environment.rglob("*")) * 512 / MIB
+    paths = (path for path in environment.rglob("*") if bytecode or "__pycache__" not in path.parts)
+    return sum(path.lstat().st_blocks for path in paths) * 512 / MIB
 
 
 def _environment(folder: Path, *requirements: str, stamp: str = "") -> Path:

@@ -10,28 +10,32 @@ from benchmarks.rig import happens
 from standins import ApiError, plan
 
 ANSWER = "Good morning, all is well."
-LEAD = 20  # seconds on the clock before the slot, to start up in
+LEAD = 15  # seconds on the clock before the slot, to start up in
 OUTAGE = 20
-PATIENCE = 12
+PATIENCE = 10
 
 
 class Morning:
     def __init__(self, rival: Rival, starting: threading.Lock) -> None:
         self.rival, self.world, self._starting = rival, rival.world, starting
 
-    def outcome(self, fault: Callable[["Morning"], bool]) -> str:
-        """After the fault the program runs on for a while, and gets one more start half an hour later."""
-        with self._starting:
-            self.rival.set_clock(_at("08:00:00"))
-            self.rival.schedule("Write the family a greeting.", "0 9 * * *")
+    def prepare(self) -> None:
+        self.rival.set_clock(_at("08:00:00"))
+        self.rival.schedule("Write the family a greeting.", "0 9 * * *")
         self.world.model = plan(ANSWER)
         self.world.model_calls.clear()
+
+    def outcome(self, fault: Callable[["Morning"], bool]) -> str:
+        """After the fault the program runs on for a while, and gets one more start half an hour later."""
         if not fault(self):
             return "not reproduced"
-        if not self._arrives():
-            self.rival.stop()
-            self._serve("09:30:00")
-        return "delivered" if self._arrives() else "lost"
+        if self._arrives():
+            return "delivered"
+        self.rival.stop()
+        self._serve("09:30:00")
+        if self._arrives():
+            return "delivered by 09:30"
+        return "lost; the chat saw an error" if self.world.showing("Error") else "lost"
 
     def no_fault(self) -> bool:
         return self._job_begins()
