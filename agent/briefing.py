@@ -69,7 +69,8 @@ def _facts(runtime: Runtime, request: Request, situation: Situation) -> list[str
         f"From {as_json(request.caller.name or 'a member')}, {'in private' if request.private else 'in a group'}."
     )
     if situation.last_trip:
-        facts.append(f"Last trip: {describe.trip_line(situation.last_trip, 'en')}.")
+        which = "They are replying about" if request.about else "Last trip"
+        facts.append(f"{which}: {describe.trip_line(situation.last_trip, 'en')}.")
     if summary := conversation.state(runtime, request.conversation).summary:
         facts.append(f"Earlier: {tokens.clip(summary, SUMMARY_TOKENS)}")
     return facts

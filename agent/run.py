@@ -18,6 +18,7 @@ from data.errors import ModelDown
 from data.request import MOST_CHARACTERS, Reply, Request
 from data.runtime import Runtime
 from memory import conversation
+from skills.flights import advised
 from skills.flights import tools as flights
 from skills.tool import Context, Tool
 
@@ -133,6 +134,8 @@ class Run:
         request = self.request
         with self.runtime.db.transaction():
             runs.finish(self.runtime, reply)
+            for finding in () if request.unattended else reply.findings:
+                advised.note(self.runtime, request, finding)
             # A check's news joins the conversation when it is announced; a failed job, when it has been retried.
             is_said = (
                 not request.check

@@ -12,6 +12,7 @@ from data.request import Request
 from data.runtime import Runtime
 from data.trip import Trip
 from memory import conversation
+from skills.flights import watching
 
 
 class Situation(Record):
@@ -40,7 +41,8 @@ def observe(runtime: Runtime, request: Request) -> Situation:
     if waiting:
         pending.take(runtime, request)
         language = "zh" if HAN.search(request.text) else _language_so_far(runtime, request, language)
-    last_trip = conversation.state(runtime, request.conversation).trip
+    replied_to = watching.trip_replied_to(runtime, request)
+    last_trip = replied_to or conversation.state(runtime, request.conversation).trip
     return Situation(today=today, language=language, waiting=waiting, said_yes=said_yes, last_trip=last_trip)
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -64,7 +65,7 @@ class Toolbox:
             return _error(f"{call.name} failed unexpectedly ({type(error).__name__}).")
 
     def _call(self, tool: Tool, call: Call) -> Result:
-        arguments = tool.arguments.model_validate(call.arguments)
+        arguments = tool.arguments.model_validate(_without_nulls(call.arguments))
         context = self._context_for(call)
         is_approved = self._approved is not None and self._approved.covers(call)
         if is_approved and self._planner != approval.PLANNER:
@@ -80,10 +81,22 @@ class Toolbox:
         return Result(content=result) if isinstance(result, str) else result
 
     def _context_for(self, call: Call) -> Context:
-        turn = len(self._trace.rounds(self._planner))
-        carried = self._approved.carried if self._approved else []
-        key = f"run:{self._trace.run_id}:{self._planner}:{turn}:{call.id}"
-        return replace(self._context, key=key, results=[*carried, *self._trace.results])
+        rounds = self._trace.rounds(self._planner)
+        unanswered = [other.name for other in rounds[-1].turn.calls if other.id not in rounds[-1].results]
+        return replace(
+            self._context,
+            key=f"run:{self._trace.run_id}:{self._planner}:{len(rounds)}:{call.id}",
+            results=[*(self._approved.carried if self._approved else ()), *self._trace.results],
+            by_model=self._planner == "model",
+            calls_left=unanswered.count(call.name),
+        )
+
+
+def _without_nulls(value: Any) -> Any:
+    """Models write null for an argument that they mean to leave out."""
+    if not isinstance(value, dict):
+        return value
+    return {name: _without_nulls(inner) for name, inner in value.items() if inner is not None}
 
 
 def _error(content: str) -> Result:

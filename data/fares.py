@@ -80,6 +80,7 @@ class Finding(Record):
     pages: int = 0  # how many it fetched; the rest came from the store
     verdict: Verdict | None = None
     reason: str = ""
+    by_model: bool = False  # whose verdict it is
 
     @property
     def failed(self) -> bool:

@@ -12,6 +12,7 @@ OLD = (
     "DELETE FROM outbox WHERE changed_at < ? AND state != 'waiting'",
     "DELETE FROM jobs WHERE next_run < ? AND state = 'done' AND 'job:' || id NOT IN (SELECT lane FROM queue)",
     "DELETE FROM quotes WHERE depart_date < ?",
+    "DELETE FROM cards WHERE at < ?",
     "DELETE FROM pending WHERE asked_at < ?",
     "DELETE FROM invites WHERE expires_at < ?",
     "DELETE FROM paces WHERE free_at < ?",

@@ -119,3 +119,14 @@ def remove(runtime: Runtime, watch: Watch) -> None:
 def rehome(runtime: Runtime, old_chat: str, new_chat: str) -> None:
     if old_chat != new_chat and runtime.db.row("SELECT 1 FROM watches WHERE chat = ? LIMIT 1", old_chat):
         runtime.db.run("UPDATE watches SET chat = ? WHERE chat = ?", new_chat, old_chat)
+
+
+def note_card(runtime: Runtime, chat: str, trip_id: int, told: Told) -> None:
+    runtime.db.upsert("cards", chat=chat, trip_id=trip_id, told=told, at=runtime.clock.now())
+
+
+def last_card(runtime: Runtime, chat: str, trip_id: int, since: datetime) -> Told | None:
+    told = runtime.db.value(
+        "SELECT told FROM cards WHERE chat = ? AND trip_id = ? AND at > ?", chat, trip_id, since
+    )
+    return Told.model_validate_json(told) if told else None

@@ -56,3 +56,8 @@ def duration(minutes: int, language: Language) -> str:
 
 def joined(items: list[str], language: Language) -> str:
     return say("units.list_separator", language).join(items)
+
+
+def currency_name(currency: str, language: Language) -> str:
+    """新元, or SGD."""
+    return money(Decimal(), currency, language).removeprefix("0 ") if language == "zh" else currency

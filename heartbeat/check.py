@@ -47,7 +47,8 @@ def run(runtime: Runtime, task: Task) -> bool:
 class WatchCheck:
     def __init__(self, runtime: Runtime, task: Task, slot: Slot, watch: Watch) -> None:
         self.runtime, self.task, self.slot, self.watch = runtime, task, slot, watch
-        self.language = runtime.settings.language
+        reader = members.get(runtime, watch.chat)  # a private chat's id is its person's
+        self.language = (reader.alerts if reader else None) or runtime.settings.language
 
     def run(self) -> bool:
         if not self.watch.trip.days(self.runtime.clock.today()):
@@ -108,7 +109,7 @@ class WatchCheck:
         if told:
             text += f" The family was last told: {told.verdict}, at {told.price} {told.currency}."
         reply = self._ask("verdict", Check(trip=fare.trip, watch_id=self.watch.id), text)
-        if reply.planner != "model" or not reply.verdict:
+        if not (reply.verdict and reply.findings[0].by_model):
             return None
         return look.finding.model_copy(update={"verdict": reply.verdict, "reason": reply.findings[0].reason})
 
@@ -119,7 +120,7 @@ class WatchCheck:
         messages = {
             language: self._alert(look, judgement, view, language) for language in set(audience.values())
         }
-        told = news.telling(judgement, watch, look.news, view.verdict if view else None)
+        told = news.telling(judgement, watch.told, look.news, view.verdict if view else None)
         said = Reply(
             status="answered",
             planner="rules",

@@ -72,7 +72,8 @@ def savings(trip: Series) -> Array:
         usual = median(earlier)
         lean = (earlier[-2] / usual) ** toward_high * (earlier[0] / usual) ** toward_low
         highest = policy.HIGHEST_EARLY if left > policy.EARLY_DAYS else policy.HIGHEST_LATE
-        factor = np.minimum(lean * (1 - np.minimum(asked, policy.MOST_DISCOUNT)), highest)
+        most = policy.MOST_DISCOUNT_UNSEEN if left > policy.UNSEEN_DAYS else policy.MOST_DISCOUNT
+        factor = np.minimum(lean * (1 - np.minimum(asked, most)), highest)
         paid[np.isnan(paid) & (price <= usual * factor.round(6) + 1e-9)] = price
     return np.asarray(prices[0] - np.nan_to_num(paid, nan=price))
 

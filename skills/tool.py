@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal, get_type_hints
 
@@ -33,6 +34,9 @@ class Result(Record):
     untrusted: bool = False  # the content came from a web page or a document
     links: tuple[str, ...] = ()  # URLs that such content offers
     finding: Finding | None = None
+    amounts: tuple[tuple[Decimal, str], ...] | None = (
+        None  # a fare tool's money, apart from its other numbers
+    )
 
 
 def as_json(value: object) -> str:
@@ -49,6 +53,8 @@ class Context:
     key: str  # unique to this run and call
     results: Sequence[Result]  # this run's earlier ones
     deadline: float  # on `time.monotonic()`
+    by_model: bool = False  # the arguments are a model's, and may be made up
+    calls_left: int = 1  # of this tool in this turn, counting this one
 
     @property
     def has_read_untrusted(self) -> bool:

@@ -7,10 +7,17 @@ from family import ask
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skills.flights import amounts
+from data import watches
+from skills.flights import amounts, honesty
+from skills.flights.amounts import Amount
 from standins import MODEL_KEY, PERTH, SEARCH, plan
 
-KNOWN = {Decimal(1380), Decimal("248.50")}
+KNOWN = {Amount(Decimal(1380), "SGD"), Amount(Decimal("248.50"), "EUR")}
+
+
+def is_invented(text):
+    claimed = amounts.stated(text, bare_too=True)
+    return honesty.is_invented(claimed, KNOWN, may_round_down=bool(honesty.AT_LEAST.search(text)))
 
 
 @pytest.fixture
@@ -33,6 +40,8 @@ def runtime(make_runtime):
         ),
         *(
             "1,390 新元",
+            "1380 美元",
+            "预计降到 1300",
             "大约 1000 新元",
             "1.2k",
             "能省 80 块",
@@ -44,7 +53,7 @@ def runtime(make_runtime):
     ],
 )
 def test_made_up_amounts_are_found(text):
-    assert amounts.invented(amounts.money(text, bare_too=True), KNOWN)
+    assert is_invented(text)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +80,12 @@ def test_made_up_amounts_are_found(text):
     ],
 )
 def test_true_rounded_and_other_numbers_pass(text):
-    assert not amounts.invented(amounts.money(text, bare_too=True), KNOWN)
+    assert not is_invented(text)
 
 
 @given(st.text("0123456789,.一两三十百千万k$元 新币", max_size=40))
 def test_a_text_never_invents_its_own_amounts(text):
-    assert not amounts.invented(amounts.money(text, bare_too=True), amounts.numbers(text))
+    assert not honesty.is_invented(amounts.stated(text, bare_too=True), amounts.possible(text))
 
 
 def advising(reason):
@@ -134,3 +143,53 @@ def test_one_question_fetches_at_most_twelve_pages_whatever_the_model_asks(runti
     )
     ask(runtime, "哪天便宜")
     assert len(world.searches) == 12
+
+
+@pytest.mark.parametrize("reason", ["便宜了 21 新元。", "全家 1380 美元。", "只要 78 新元。"])
+def test_a_day_a_count_or_another_currency_is_no_source_for_a_price(runtime, world, reason):
+    world.model = advising(reason)
+    assert reason not in ask(runtime, PERTH).text
+
+
+def test_a_route_priced_from_thin_air_is_stopped_but_a_zoo_ticket_is_not(runtime, world):
+    world.model = plan("Singapore to Perth is about S$777 return.")
+    assert "777" not in ask(runtime, "how much to go there").text
+    world.model = plan("Tickets for the Perth zoo are about A$38.")
+    assert "A$38" in ask(runtime, "and the zoo?").text
+
+
+def test_a_target_or_a_price_paid_is_stored_only_if_someone_gave_it(runtime, world):
+    world.model = plan(SEARCH, ("add_watch", {"trip_id": ..., "target": 777}), "好")
+    ask(runtime, "帮我盯着")
+    assert watches.everything(runtime) == []
+    world.model = plan(SEARCH, ("add_watch", {"trip_id": ..., "target": 1200}), "好")
+    ask(runtime, "每人400就告诉我")
+    world.model = plan(("change_watch", {"watch_id": 1, "change": "bought", "amount": 999}), "好")
+    assert "999" not in ask(runtime, "买好了").text
+    assert [(watch.target, watch.paid) for watch in watches.everything(runtime)] == [(1200, None)]
+
+
+def test_searches_in_one_turn_share_the_pages_and_nulls_are_left_out(runtime, world):
+    window = {"origin": "SIN", "depart_date": "2027-03-01", "depart_until": "2027-03-31", "cabin": None}
+    world.model = plan([("search_flights", window | {"destination": code}) for code in ("PER", "ADL")], "好")
+    world.fare = lambda query: 900 if query["legs"][0]["to"] == ["PER"] else (429, "no")
+    assert (
+        "比一比：珀斯 900 新元，阿德莱德 没查到" in ask(runtime, "哪里便宜").text and len(world.searches) == 7
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        *(("1,200", Amount(1200)), ("低于一千二就行", Amount(1200)), ("under S$1.2k", Amount(1200, "SGD"))),
+        *(
+            ("200美元", Amount(200, "USD")),
+            ("等一下", None),
+            ("每人400", None),
+            ("-5", None),
+            ("May 3", None),
+        ),
+    ],
+)
+def test_a_reply_is_an_amount_only_if_it_is_nothing_else(text, amount):
+    assert amounts.sole(text) == amount

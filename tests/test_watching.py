@@ -11,7 +11,7 @@ from data import members, watches
 from data.trip import Trip
 from heartbeat import tick
 from skills.flights import watching
-from standins import FAMILY, MEMBER, MODEL_KEY, OWNER, PERTH, SEARCH, Fares, plan
+from standins import FAMILY, MEMBER, MODEL_KEY, OWNER, PERTH, SEARCH, Fares, plan, until
 
 TRIP = Trip(
     origins=("SIN",),
@@ -52,7 +52,7 @@ def test_quiet_days_give_one_silent_digest_and_cost_no_tokens(make_runtime, worl
     assert mornings[-1][0].text.split("\n\n")[0].splitlines()[:3] == [
         "再等等｜新加坡⇄珀斯 6月13日–21日，2大1小",
         "全家 1,360 新元，托运行李未计，比昨天低 20 新元",
-        "9天里查到9天，最低 1,360 新元，目标 1,250 新元，最迟5月23日决定",
+        "已查9天，最低 1,360 新元，目标 1,250 新元，最迟5月23日决定",
     ]
     assert "墨尔本" in mornings[-1][0].text
 
@@ -66,6 +66,7 @@ def test_quiet_days_give_one_silent_digest_and_cost_no_tokens(make_runtime, worl
         ([1000, 1120, 1000, 1120, 1000, 1120], None, [1, 2]),  # a see-saw does not ring for ever
         ([1260, 1249, 1251, 1249, 1251, 1249], 1250, [1, 2]),  # nor does a fare that hovers at the target
         ([1190, 1190], 1250, [0]),
+        ([1240, 1550, 1230, 1550, 1230], 1250, [0, 1, 2]),  # after a rise, the target is news once more
     ],
 )
 def test_what_rings(runtime, world, fares, target, expected):
@@ -212,7 +213,11 @@ def test_watching_twice_keeps_one_watch_and_the_card_is_not_announced_again(runt
 
 def test_a_target_in_another_currency_is_asked_about(runtime):
     reply = ask(runtime, f"{PERTH}，低于6000人民币告诉我")
-    assert "折成 SGD" in reply.text and watches.get(runtime, 1).target is None
+    assert "多少新元" in reply.text and watches.get(runtime, 1).target is None
+    assert ask(runtime, "800美元").status == "question"
+    assert "1,100 新元" in ask(runtime, "1100").text
+    ask(runtime, "目标改成1000")
+    assert watches.get(runtime, 1).target == 1000
 
 
 def test_the_first_to_claim_is_the_buyer_and_bought_can_be_undone(runtime, world):
@@ -222,7 +227,7 @@ def test_the_first_to_claim_is_the_buyer_and_bought_can_be_undone(runtime, world
     assert press(runtime, alert, "我来买", person=OWNER, name="爸爸").text.startswith("妈妈来买")
     bought = press(runtime, alert, "已买好")
     assert (
-        bought.text == "妈妈已买好，珀斯这趟不再提醒。"
+        bought.text == "妈妈已买好，珀斯（6月13日）这趟不再提醒。"
         and "已经买好了" in press(runtime, alert, "已买好").text
     )
     assert days(runtime, world, [900], date(2026, 12, 27)) == [[]]
@@ -279,3 +284,37 @@ def test_limits_can_become_the_default_and_reach_existing_watches(make_runtime, 
     assert digest.silent and "全家 1,680 新元" in digest.text  # dearer, but another trip: no news
     world.model = plan(SEARCH, "好")
     assert ask(runtime, PERTH).fare.price == 1680
+
+
+def test_a_watch_starts_from_the_card_that_the_chat_saw(make_runtime, world):
+    runtime = make_runtime(ANTHROPIC_API_KEY=MODEL_KEY)
+    world.model = plan(SEARCH, ADVISE, "好")
+    card = ask(runtime, PERTH).messages[0]
+    press(runtime, card, "帮我盯着")
+    [[digest]] = days(runtime, world, [1380])
+    plan_line = next(line for line in card.text.splitlines() if line.startswith("目标"))
+    assert digest.text.startswith("再等等") and plan_line in digest.text
+
+
+def test_a_flexible_watch_keeps_its_day_and_hears_when_another_really_falls(runtime, world):
+    fares = {11: 600, 12: 500, 13: 500, 14: 600, 15: 600}
+    world.fare = lambda query: fares[int(query["legs"][0]["date"][-2:])]
+    ask(runtime, "新加坡到珀斯 6月13日前后2天 单程，帮我盯着")
+    assert "500 新元" in ask(runtime, action="list").text
+    fares[11] = 500
+    [digest] = tick_at(runtime, "2026-12-26T09:01")
+    assert digest.silent and "最便宜：6月12日" in digest.text
+    fares[14] = 300
+    [alert] = tick_at(runtime, "2026-12-27T09:01")
+    assert not alert.silent and "最便宜：6月14日" in alert.text
+
+
+def test_a_reply_to_a_card_is_about_that_card(claw, world):
+    claw.serve()
+    for number, text in enumerate((PERTH, "新加坡到东京 4月1日 帮我盯着"), 1):
+        world.say(f"/查 {text}")
+        until(lambda number=number: len(world.sent) == number)
+    world.say("帮我盯着", reply_to=world.sent[0])
+    until(lambda: world.showing("已开始盯珀斯"))
+    world.say("买好了", reply_to=world.sent[1])
+    until(lambda: world.showing("已买好，东京"))

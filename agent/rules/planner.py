@@ -15,14 +15,16 @@ from data.locales import say
 from data.request import MOST_CHARACTERS, Request
 from data.runtime import Runtime
 from data.trip import DEFAULT_NIGHTS, Trip
-from skills.flights import amounts, pages, watching
+from data.watches import Watch
+from skills.flights import amounts, watching
 from skills.flights.judge import judge
-from skills.flights.search import QUESTION_PAGES
+from skills.flights.pages import currency_for
 from skills.tool import Result
 
 Use = tuple[str, dict[str, Any]]
 # A plan yields each turn's calls, is sent their results, and returns its closing words: None if it cannot help.
 Plan = Generator[list[Use], list[Result], str | None]
+THANKS = re.compile(r"\W*(?:好的?\W*)?(?:[多感]?[谢謝]+[你啦了]?|thanks?(?: you)?|thx)\W*", re.IGNORECASE)
 WATCH_TEXT = "watch-text"  # the action of a form whose text is a trip to watch
 
 
@@ -35,12 +37,14 @@ def needs_no_model(request: Request, situation: Situation) -> bool:
 
 
 def _target_given(request: Request, situation: Situation) -> Use | None:
-    if not situation.waiting or situation.waiting.kind != "target" or len(request.text) > 30:
+    """The answer to "at what price?". In another currency, it is asked again."""
+    if not (
+        situation.waiting and situation.waiting.kind == "target" and (given := amounts.sole(request.text))
+    ):
         return None
-    if len(given := amounts.numbers(request.text)) != 1 or re.search(r"\d\s*[月日号天晚人位]", request.text):
-        return None
-    watch_id = TargetWanted.model_validate_json(situation.waiting.data).watch_id
-    return "press", {"action": f"target:{watch_id}:{given.pop():f}"}
+    wanted = TargetWanted.model_validate_json(situation.waiting.data)
+    figure = f":{given.value:f}" if given.currency in (None, wanted.currency) else ""
+    return "press", {"action": f"target:{wanted.watch_id}{figure}"}
 
 
 class Rules:
@@ -92,7 +96,7 @@ class Rules:
                 return ""
             case Command() as command:
                 return (yield from self._manage(command))
-        return None
+        return say("agent.welcome", self._language) if THANKS.fullmatch(request.text) else None
 
     def _read(self) -> Wish | Question | Command | None:
         waiting = self._situation.waiting
@@ -106,39 +110,38 @@ class Rules:
         )
 
     def _look_up(self, wish: Wish) -> Plan:
-        share = QUESTION_PAGES // len(wish.trips)
-        results = yield [("search_flights", _search_arguments(trip, share)) for trip in wish.trips]
+        results = yield [("search_flights", _search_arguments(trip)) for trip in wish.trips]
         findings = [result.finding for result in results if result.finding]
-        notes = [say("agent.assumed_stay", self._language, nights=DEFAULT_NIGHTS)] * wish.assumed_stay
-        if wish.watch and findings:
-            target, currency = wish.target, pages.currency_for(self._runtime, findings[0].trip)
-            if wish.target_currency not in (None, currency):
-                target = None
-                notes.append(say("watches.other_currency", self._language, currency=currency))
-            yield [
-                ("add_watch", {"trip_id": each.trip_id, "target": target and str(target)})
-                for each in findings
-            ]
+        # A price named for a trip that is watched already is its new target.
+        to_watch = [each for each in findings if wish.watch or (wish.target and self._watch_of(each))]
+        is_foreign = any(
+            wish.target_currency not in (None, currency_for(self._runtime, each.trip)) for each in to_watch
+        )
+        if to_watch:
+            target = str(wish.target) if wish.target and not is_foreign else None
+            yield [("add_watch", {"trip_id": each.trip_id, "target": target}) for each in to_watch]
         if priced := [finding for finding in findings if finding.fare]:
             yield [("analyze_trend", {"trip_id": finding.trip_id}) for finding in priced]
             yield [self._recommendation(finding) for finding in priced]
-        return "\n".join(notes)
+        if is_foreign and (watch := self._watch_of(to_watch[0])):
+            yield [("press", {"action": f"target:{watch.id}"})]
+        return say("agent.assumed_stay", self._language, nights=DEFAULT_NIGHTS) if wish.assumed_stay else ""
+
+    def _watch_of(self, finding: Finding) -> Watch | None:
+        return watching.watch_of(self._runtime, self._request, finding.trip)
 
     def _recommendation(self, finding: Finding) -> Use:
         assert finding.fare
-        judgement = judge(
-            self._runtime, finding.fare, watching.watch_of(self._runtime, self._request, finding.trip)
-        )
+        judgement = judge(self._runtime, finding.fare, self._watch_of(finding))
         advice = {"verdict": judgement.verdict, "reason": judgement.reason(self._language)}
         return "send_recommendation", {"trip_id": finding.trip_id, **advice}
 
     def _manage(self, command: Command) -> Plan:
-        meant = [
-            watch
-            for watch in watching.visible(self._runtime, self._request)
-            if watch.is_open
-            and (not command.airports or set(command.airports) & set(watch.trip.destinations))
-        ]
+        meant = [watch for watch in watching.visible(self._runtime, self._request) if watch.is_open]
+        if command.airports:
+            meant = [watch for watch in meant if set(command.airports) & set(watch.trip.destinations)]
+        elif replied_to := watching.trip_replied_to(self._runtime, self._request):
+            meant = [watch for watch in meant if watch.trip.priced == replied_to.priced]
         if command.kind == "list" or len(meant) != 1 or self._request.unattended:
             yield [("press", {"action": "list"})]
             return say("watches.which", self._language) if command.kind != "list" and meant else ""
@@ -148,9 +151,9 @@ class Rules:
         return ""
 
 
-def _search_arguments(trip: Trip, share: int) -> dict[str, Any]:
+def _search_arguments(trip: Trip) -> dict[str, Any]:
     rest = trip.model_dump(mode="json", exclude_defaults=True)
     places = {"origin": ",".join(rest.pop("origins")), "destination": ",".join(rest.pop("destinations"))}
     first, last = rest.pop("depart_from"), rest.pop("depart_to")
-    window = {"depart_until": last, "pages": share} if trip.is_window else {}
+    window = {"depart_until": last} if trip.is_window else {}
     return places | {"depart_date": first} | window | rest

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import cast, get_args
 
 from agent.rules.grammar import Draft
-from data import pending
+from data import pending, wording
 from data.errors import Refusal
 from data.locales import say
 from data.message import Message
@@ -22,6 +22,7 @@ ACTION = re.compile(r"(?P<name>[a-z]+)(?::(?P<number>\d{1,18})(?::(?P<amount>\d{
 
 class TargetWanted(Record):
     watch_id: int
+    currency: str
 
 
 def _showing(message: Message) -> Result:
@@ -70,9 +71,12 @@ def _ask_dates(context: Context, trip_id: int) -> Result:
 
 def _ask_target(context: Context, watch_id: int) -> Result:
     watch = watching.require(context.runtime, context.request, watch_id)
-    pending.put(context.runtime, context.request, "target", TargetWanted(watch_id=watch.id))
+    pending.put(
+        context.runtime, context.request, "target", TargetWanted(watch_id=watch.id, currency=watch.currency)
+    )
     place = describe.destination(watch.trip, context.language)
-    question = say("watches.ask_target", context.language, place=place, currency=watch.currency)
+    currency = wording.currency_name(watch.currency, context.language)
+    question = say("watches.ask_target", context.language, place=place, currency=currency)
     return _showing(Message(text=question, wants_reply=True))
 
 

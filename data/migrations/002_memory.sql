@@ -38,3 +38,12 @@ CREATE TABLE exchanges (
     at TEXT NOT NULL
 );
 CREATE INDEX exchanges_conversation ON exchanges (conversation, id);
+
+-- What each chat's latest card of a trip said.
+CREATE TABLE cards (
+    chat TEXT NOT NULL,
+    trip_id INTEGER NOT NULL REFERENCES trips,
+    told TEXT NOT NULL, -- JSON
+    at TEXT NOT NULL,
+    PRIMARY KEY (chat, trip_id)
+);

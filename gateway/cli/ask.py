@@ -1,5 +1,6 @@
 """`fareclaw ask`: one question, one answer."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -35,6 +36,8 @@ def ask(
             print(printable(reply.messages))
         if notify and reply.status == "answered":
             _push(runtime, reply)
+        elif notify:
+            print("Nothing was sent to the family, since there is no answer yet.", file=sys.stderr)
     raise typer.Exit(reply.status == "failed")
 
 

@@ -7,10 +7,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from data import currencies
 from data.errors import UsageError
 from data.fares import DayPrice
 from skills.flights import pricefile
-from skills.flights.pricefile import amounts
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ LONG = 200  # items; fewer are done before a bar could be read
 def hints(
     date_order: pricefile.DateOrder | None, decimal: pricefile.DecimalMark | None, currency: str | None
 ) -> pricefile.Hints:
-    code = amounts.named(currency) if currency else None
+    code = currencies.named(currency) if currency else None
     if currency and not code:
         raise UsageError(f"--currency {currency!r} does not name one currency. Use a code such as SGD.")
     return pricefile.Hints(date_order, decimal, code)

@@ -23,10 +23,10 @@ app = typer.Typer(help="Watch trips every day.", no_args_is_help=True)
 WatchId = Annotated[int, typer.Argument(metavar="ID", help="From `watch list`.")]
 
 
-def _amount(text: str) -> Decimal:
-    if len(found := amounts.numbers(text)) != 1 or "-" in text:
-        raise UsageError(f"{text!r} is not an amount such as 1200.")
-    return found.pop()
+def _amount(text: str, currency: str) -> Decimal:
+    if not (given := amounts.sole(text)) or given.currency not in (None, currency):
+        raise UsageError(f"{text!r} is not an amount in {currency}, such as 1200.")
+    return given.value
 
 
 @app.command()
@@ -50,14 +50,11 @@ def add(
         language = language_of(request.text, runtime.settings.language)
         wish = _read(runtime, request.text, language)
         for trip in wish.trips:
-            if target is None and wish.target_currency not in (
-                None,
-                currency := pages.currency_for(runtime, trip),
-            ):
-                raise UsageError(say("watches.other_currency", language, currency=currency))
+            currency = pages.currency_for(runtime, trip)
+            given = target or (wish.target and f"{wish.target} {wish.target_currency or ''}")
             limited = trip.within(trip.limits.over(family_defaults(runtime)))
             watch = watching.start(
-                runtime, request, limited, wish.target if target is None else _amount(target), cron
+                runtime, request, limited, _amount(given, currency) if given else None, cron
             )
             print(
                 f"{watch.id}. {describe.trip_line(watch.trip, language)}\n{watching.started(runtime, watch, language)}"
@@ -103,7 +100,7 @@ def list_watches(as_json: AsJson = False) -> None:
 
 def _change(watch_id: int, change: Change, amount: str | None = None) -> None:
     with started() as runtime, runtime.db.transaction():
-        value = None if amount is None else _amount(amount)
+        value = None if amount is None else _amount(amount, watches.require(runtime, watch_id).currency)
         print(
             watch_changes.apply(runtime, Request(), runtime.settings.language, watch_id, change, value).text
         )

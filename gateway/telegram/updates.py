@@ -86,6 +86,7 @@ class Reception:
             chat=chats.current(self.runtime, str(message.chat_id)),
             thread=_topic(message),
             reply_to=None if self._has_moved(message.chat) else message.message_id,
+            about=_subject(message.reply_to_message),
             sent_at=message.date,
             language="zh" if words.command == "cha" else self._language(message.from_user),
             key=f"telegram:{self.bot.id}:{message.chat_id}:{album or message.message_id}",
@@ -141,3 +142,12 @@ class Reception:
 def _topic(message: telegram.Message) -> int | None:
     """An ordinary chain of replies has a thread id too, which Telegram would refuse."""
     return message.message_thread_id if message.is_topic_message else None
+
+
+def _subject(earlier: telegram.Message | None) -> str | None:
+    """One of a message's button actions, if they are all about the same thing. A list's are not."""
+    rows = earlier.reply_markup.inline_keyboard if earlier and earlier.reply_markup else ()
+    actions = [
+        button.callback_data for row in rows for button in row if isinstance(button.callback_data, str)
+    ]
+    return actions[0] if len({action.partition(":")[2] for action in actions}) == 1 else None

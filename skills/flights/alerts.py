@@ -1,6 +1,5 @@
 """What a watch tells the family: an alert for news, and a few lines in the digest otherwise."""
 
-from datetime import date
 from decimal import Decimal
 
 from data import wording
@@ -79,16 +78,17 @@ def digest_entry(
             None if change is None else say(f"alerts.{moved}", language, amount=amount),
         ),
         _sentence(finding.reason),
-        _record_and_plan(judgement, watch.own_target(fare) or told.target, told.decide_by, language),
+        _record_and_plan(judgement, watch, told, language),
         describe.limit_lines(fare.trip, language),
         describe.checked(runtime, fare, language),
     )
 
 
-def _record_and_plan(
-    judgement: Judgement, target: Decimal | None, decide_by: date | None, language: Language
-) -> str:
+def _record_and_plan(judgement: Judgement, watch: Watch, told: Told, language: Language) -> str:
     trend, currency = judgement.trend, judgement.fare.currency
+    target = None if told.verdict == "buy" else watch.own_target(judgement.fare) or told.target
+    decide_by = None if told.verdict == "buy" else told.decide_by
+    key = "first_day" if trend.days_observed == 1 else "record_with_gaps" if trend.days_missing else "record"
     record = {
         "span": trend.days_spanned,
         "days": trend.days_observed,
@@ -96,7 +96,7 @@ def _record_and_plan(
     }
     return describe.clauses(
         language,
-        say("alerts.record" if trend.days_observed > 1 else "alerts.first_day", language, **record),
+        say(f"alerts.{key}", language, **record),
         say("watches.target", language, target=wording.money(target, currency, language)) if target else None,
         say("alerts.decide_by", language, day=wording.day(decide_by, language)) if decide_by else None,
     )
@@ -107,11 +107,15 @@ def plain_entry(watch: Watch, key: str, language: Language) -> str:
     return describe.lines(describe.trip_line(watch.trip, language, weekday=False), say(key, language))
 
 
+def _places(some: list[Watch], language: Language) -> str:
+    return wording.joined(
+        list(dict.fromkeys(describe.destination(watch.trip, language) for watch in some)), language
+    )
+
+
 def source_down(runtime: Runtime, broken: list[Watch], language: Language) -> Message:
     """One notice for all of a chat's watches."""
-    names = wording.joined(
-        list(dict.fromkeys(describe.destination(w.trip, language) for w in broken)), language
-    )
+    names = _places(broken, language)
     trip = broken[0].reported_trip
     text = describe.lines(
         say("alerts.down", language, places=names),
@@ -122,7 +126,5 @@ def source_down(runtime: Runtime, broken: list[Watch], language: Language) -> Me
 
 
 def source_back(mended: list[Watch], language: Language) -> Message:
-    names = wording.joined(
-        list(dict.fromkeys(describe.destination(w.trip, language) for w in mended)), language
-    )
+    names = _places(mended, language)
     return Message(text=say("alerts.back", language, places=names), silent=True)

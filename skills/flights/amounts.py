@@ -1,9 +1,11 @@
-"""No invented prices: finding the money in a text, and checking that it came from somewhere."""
+"""Finding the money in a text: 1,380 新元, S$1.2k, 一千二."""
 
 import re
-from collections.abc import Collection, Iterable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
 
+from data import currencies
 from data.hanzi import fold
 
 DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
@@ -13,25 +15,45 @@ NUMBER = re.compile(
     r"|(?P<han>[一二两三四五六七八九十][零一二两三四五六七八九十百千万]*)",
     re.ASCII,
 )
-DATES_AND_TIMES = re.compile(
-    r"https?://\S+|\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}:\d{2}(?::\d{2})?"
-    r"|(?:\b(?i:in|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d{1,2}, )?)20[2-4]\d\b"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+NOT_AMOUNTS = re.compile(
+    rf"""https?://\S+ | \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?:\d\d(?::\d\d)?      # links, dates, times
+    | \b(?:\d\d?\ )?{MONTH}\.?(?:\ \d\d?\b,?)?(?:\ 20[2-4]\d\b)? | \bin\ 20[2-4]\d\b  # 13 Mar 2027, in 2027""",
+    re.VERBOSE,
 )
 CODES = "SGD|USD|CNY|RMB|HKD|TWD|MYR|AUD|NZD|CAD|EUR|GBP|JPY|KRW|THB|IDR|PHP|VND|INR|MOP|CHF|AED"
-CURRENCY_BEFORE = re.compile(rf"(?:[$¥€£฿₩₹₱]|RM|Rp|{CODES}|人民币|[新港台马澳]币)[\s*]*$")
-CURRENCY_AFTER = re.compile(
-    rf"[\s*]*(?:多|来|余)?\s*(?:[$€]|{CODES}|(?i:dollars?|bucks|euros?|pounds|yuan|yen|baht|ringgit)"
-    r"|[\u4e00-\u9fff]{0,3}?[元币]|块|刀|令吉|泰铢|英镑)"
+SIGN_BEFORE = re.compile(rf"([A-Z]{{0,2}}[$¥]|[€£฿₩₹₱]|RM|Rp|{CODES}|人民币|[新港台马澳]币)[\s*]*$")
+SIGN_AFTER = re.compile(
+    rf"[\s*]*[多来余]?\s*([$€]|(?i:{CODES}|dollars?|bucks|euros?|pounds|yuan|yen|baht|ringgit)"
+    r"|(?:新加坡|新台|人民|[新美澳港台日韩欧加纽马])?[元币]|块钱?|刀|令吉|泰铢|英镑)"
 )
 PRICE_WORD_BEFORE = re.compile(
     r"(?:价[格钱]?[是为在]?|只要|[降涨跌][到至了]|[低高]于|省|(?i:costs?|fare is|under))[\s*约]*$"
 )
 OTHER_UNIT_AFTER = re.compile(
-    r"\s*(?:多|个)?(?:%|[年月日号天周晚人位次点分秒岁]|小时|公[里斤]|(?i:days?|nights?|min|hours?|km|kg|miles))"
+    r"\s*[多个]?(?:%|[年月日号天周晚人位次点分秒岁大小]|公[里斤]|(?i:days?|nights?|min|hours?|km|kg|miles|adult|child))"
 )
 NAME_BEFORE = re.compile(r"(?:[A-Z]\d?|\b[A-Z]{2} |波音|空客|Boeing |航班号? ?|[Ff]light )$")
+# What may stand around an amount that is a whole reply: "低于1200就行", "under S$1,200 please".
+AROUND_A_TARGET = re.compile(
+    r"(?:[那就吧啊呀了的好行嗯]|低于|[降跌]到|目标价?|改成|全家|总价|以[下内]|左右|可以|告诉我|提醒我|[\s,.。!、]"
+    r"|(?i:under|below|at|say|about|or less|total|please))*"
+)
 SMALLEST_BARE_PRICE = 100
-ROUNDING = Decimal("0.06")
+
+
+@dataclass(frozen=True)
+class Amount:
+    value: Decimal
+    currency: str | None = None  # None when the text does not settle it
+
+
+@dataclass(frozen=True)
+class _Found:
+    amount: Amount
+    before: str  # the text on either side, without the currency's sign
+    after: str
+    has_sign: bool
 
 
 def _han_number(text: str) -> int:
@@ -58,41 +80,46 @@ def _value(match: re.Match[str]) -> Decimal:
     return Decimal(match["arabic"].replace(",", "")) * SCALES.get(match["scale"], 1)
 
 
-def _readable(text: str) -> str:
-    return DATES_AND_TIMES.sub(" ", fold(text.replace("，", "、")))  # a Chinese comma never groups digits
-
-
-def numbers(text: str) -> set[Decimal]:
-    """Every number in a text that a price might be taken from."""
-    return {_value(match) for match in NUMBER.finditer(_readable(text))}
-
-
-def money(text: str, *, bare_too: bool) -> list[Decimal]:
-    """The amounts of money. With `bare_too`, any large number that counts nothing else is taken for one."""
-    text, found = _readable(text), []
+def _find(text: str) -> Iterator[_Found]:
+    """Every number that does not plainly count something else."""
+    text = NOT_AMOUNTS.sub(" … ", fold(text.replace("，", "、")))  # a Chinese comma never groups digits
     for match in NUMBER.finditer(text):
-        before, after = text[max(0, match.start() - 12) : match.start()], text[match.end() : match.end() + 12]
-        value = _value(match)
-        if OTHER_UNIT_AFTER.match(after) and not after.lstrip().startswith(("日元", "日币", "人民币")):
-            continue
-        if match["han"] and value < 10:  # 一块儿去, 一刀切
-            continue
-        is_marked = CURRENCY_BEFORE.search(before) or CURRENCY_AFTER.match(after)
-        is_bare = bare_too and value >= SMALLEST_BARE_PRICE and not NAME_BEFORE.search(before)
-        if is_marked or is_bare or (match["arabic"] and PRICE_WORD_BEFORE.search(before)):
-            found.append(value)
-    return found
+        before, after = text[max(0, match.start() - 16) : match.start()], text[match.end() : match.end() + 16]
+        first, last = SIGN_BEFORE.search(before), SIGN_AFTER.match(after)
+        sign = first or last
+        is_idiom = match["han"] and _value(match) < 10  # 一块儿去, 等一下
+        if not is_idiom and (sign or not OTHER_UNIT_AFTER.match(after)):
+            amount = Amount(_value(match), currencies.named(sign[1]) if sign else None)
+            yield _Found(
+                amount,
+                before[: first.start()] if first else before,
+                after[last.end() :] if last else after,
+                bool(sign),
+            )
 
 
-def _rounds_to(known: Decimal, amount: Decimal) -> bool:
-    """1,380 may be told as 1,400 or as 一千三百多, but not as 1,390 or 1,000."""
-    if abs(known - amount) < 1:
-        return True
-    steps = (Decimal(10) ** power for power in range(1, 7))
-    ways = (ROUND_FLOOR, ROUND_CEILING)
-    rounded = {(known / step).to_integral_value(way) * step for step in steps for way in ways}
-    return amount in rounded and abs(known - amount) <= known * ROUNDING + 1
+def possible(text: str) -> set[Amount]:
+    """Whatever in a text might be an amount."""
+    return {found.amount for found in _find(text)}
 
 
-def invented(amounts: Iterable[Decimal], known: Collection[Decimal]) -> bool:
-    return any(not any(_rounds_to(source, amount) for source in known) for amount in amounts)
+def stated(text: str, *, bare_too: bool = False) -> set[Amount]:
+    """What a text gives as money. With `bare_too`, any large number that names nothing is taken for it."""
+
+    def is_money(found: _Found) -> bool:
+        is_bare = (
+            bare_too and found.amount.value >= SMALLEST_BARE_PRICE and not NAME_BEFORE.search(found.before)
+        )
+        return found.has_sign or is_bare or bool(PRICE_WORD_BEFORE.search(found.before))
+
+    return {found.amount for found in _find(text) if is_money(found)}
+
+
+def sole(text: str) -> Amount | None:
+    """The amount, if the text is that and no more."""
+    found = list(_find(text.strip())) if len(text) <= 24 else []
+    return (
+        found[0].amount
+        if len(found) == 1 and AROUND_A_TARGET.fullmatch(found[0].before + found[0].after)
+        else None
+    )

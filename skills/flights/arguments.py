@@ -3,7 +3,7 @@
 from datetime import time
 from decimal import Decimal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from data import airlines
 from data.trip import Limits
@@ -18,6 +18,11 @@ class LimitsArgument(BaseModel):
     layover_minutes: int | None = Field(default=None, ge=0)
     journey_minutes: int | None = Field(default=None, gt=0)
     bags: Decimal | None = Field(default=None, ge=0, lt=10**9, description="their own cost estimate")
+
+    @field_validator("latest", mode="before")
+    @classmethod
+    def _midnight(cls, value: object) -> object:
+        return None if value == "24:00" else value
 
     def limits(self) -> Limits:
         """In one spelling, since limits are part of a trip's identity."""

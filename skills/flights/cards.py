@@ -33,7 +33,8 @@ def card(runtime: Runtime, request: Request, finding: Finding, language: Languag
         _history_note(runtime, finding, judgement, language),
         describe.checked(runtime, fare, language),
     )
-    actions = [describe.button(name, finding.trip_id, language) for name in ("watch", "dates")[bool(watch) :]]
+    offered = ("dates",) if watch else ("watch", "dates")
+    actions = [describe.button(name, finding.trip_id, language) for name in offered]
     # Drawing costs time and memory, so it is left out where no picture can be shown.
     can_show = request.gateway != "check" and (request.chat != TERMINAL or request.notify)
     target = judgement.wait_target if finding.verdict == "wait" else watch and watch.own_target(fare)
@@ -124,12 +125,12 @@ def _no_fare(runtime: Runtime, finding: Finding, language: Language) -> Message:
     text = describe.lines(
         say(f"fares.{finding.outcome}", language),
         describe.trip_line(trip, language),
-        describe.limit_lines(trip, language) if finding.outcome == "outside_limits" else None,
+        describe.limit_list(trip.priced.limits, language) if finding.outcome == "outside_limits" else None,
         _days_tried(finding, language) if trip.is_window and finding.tried else None,
         last_seen(runtime, trip, language) if finding.failed else None,
     )
-    buttons = (describe.button("dates", finding.trip_id, language), look_link(runtime, trip, language))
-    return Message(text=text, buttons=(buttons[finding.failed :],))
+    other_dates = () if finding.failed else (describe.button("dates", finding.trip_id, language),)
+    return Message(text=text, buttons=((*other_dates, look_link(runtime, trip, language)),))
 
 
 def look_link(runtime: Runtime, trip: Trip, language: Language) -> Button:
@@ -148,11 +149,11 @@ def last_seen(runtime: Runtime, trip: Trip, language: Language) -> str | None:
 
 def comparison(findings: Sequence[Finding], language: Language) -> str | None:
     """Several destinations side by side, in the order given."""
-    fares = [finding.fare for finding in findings if finding.fare]
-    if len({fare.trip.destinations for fare in fares}) < 2:
-        return None
-    each = [
-        f"{describe.destination(f.trip, language)} {wording.money(f.price, f.currency, language)}"
-        for f in fares
-    ]
-    return say("fares.compared", language, places=describe.clauses(language, *each))
+    each: dict[str, str] = {}
+    for finding in findings:
+        fare = finding.fare
+        no_fare = say("fares.not_checked" if finding.failed else "fares.no_fare", language)
+        price = wording.money(fare.price, fare.currency, language) if fare else no_fare
+        each.setdefault(describe.destination(finding.trip, language), price)
+    listed = describe.clauses(language, *(f"{place} {price}" for place, price in each.items()))
+    return say("fares.compared", language, places=listed) if len(each) > 1 else None

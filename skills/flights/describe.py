@@ -32,6 +32,16 @@ def destination(trip: Trip, language: Language) -> str:
     return places.named(trip.destinations).name(language)
 
 
+def short_name(trip: Trip, language: Language) -> str:
+    """Enough to tell one watch from another: 珀斯（3月13日）."""
+    return say(
+        "fares.short_name",
+        language,
+        place=destination(trip, language),
+        day=wording.day(trip.depart_from, language),
+    )
+
+
 def route(trip: Trip, language: Language) -> str:
     arrow = "→" if trip.stay_nights is None else "⇄"
     return f"{places.named(trip.origins).name(language)}{arrow}{destination(trip, language)}"
@@ -40,8 +50,8 @@ def route(trip: Trip, language: Language) -> str:
 def dates(trip: Trip, language: Language, *, weekday: bool = True) -> str:
     if trip.return_date:
         return wording.days(trip.depart_from, trip.return_date, language, weekday=weekday)
-    nights = trip.stay_nights
-    stay = say("fares.one_way", language) if nights is None else say("fares.nights", language, nights=nights)
+    key = {None: "one_way", 1: "night"}.get(trip.stay_nights, "nights")
+    stay = say(f"fares.{key}", language, nights=trip.stay_nights)
     if not trip.is_window:
         return clauses(language, wording.day(trip.depart_from, language, weekday=weekday), stay)
     names = wording.joined(

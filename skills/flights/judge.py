@@ -35,15 +35,7 @@ class Judgement:
     def reason(self, language: Language, verdict: Verdict | None = None) -> str:
         """Why the rules say what they say. For another planner's verdict, only the facts."""
         trend, currency = self.trend, self.fare.currency
-        why = (
-            self.why
-            if verdict in (None, self.verdict)
-            else "facts"
-            if trend.enough_history
-            else "little_history"
-        )
-        if why == "little_history" and trend.days_observed == 1:
-            why = "first_check"
+        why = self._cause(verdict or self.verdict)
         amounts = {"low": trend.low, "median": trend.median.to_integral_value(), "target": self.target}
         reason = say(
             f"reasons.{why}",
@@ -56,6 +48,16 @@ class Judgement:
         if why in ("cheap", "target") and trend.enough_history and trend.price == trend.low < trend.high:
             reason += say("reasons.lowest", language, days=trend.days_spanned)
         return reason
+
+    def _cause(self, verdict: Verdict) -> str:
+        trend = self.trend
+        if not trend.enough_history and (verdict != self.verdict or self.why == "little_history"):
+            return "first_check" if trend.days_observed == 1 else "little_history"
+        if verdict != self.verdict:
+            return "facts"
+        if self.why == "not_cheap" and trend.price == trend.low:
+            return "steady" if trend.low == trend.high else "low_but_early"
+        return "last_day" if self.why == "deadline" and trend.days_to_departure <= 1 else self.why
 
 
 def judge(runtime: Runtime, fare: Fare, watch: Watch | None = None) -> Judgement:

@@ -35,7 +35,8 @@ def picture(
     title = f"{describe.route(trip, language)} {describe.dates(shown, language, weekday=False)}"
     labels: dict[str, Any] = {
         "title": say("fares.sample_title", language, title=title) if is_sample else title,
-        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}" + " (sample)" * is_sample,
+        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}"
+        + " (sample)" * is_sample,
         "currency": fare.currency,
         "language": language,
     }

@@ -27,6 +27,8 @@ DEADLINE_DAYS = 21
 MEMORY = 60  # how many of the latest prices count
 HORIZON_DAYS = 90  # the fares behind the weights barely reach further, so any more days count as this many
 MOST_DISCOUNT = 0.4
+# No fare behind the weights was seen further out than this, so there it stays near the simple rule.
+UNSEEN_DAYS, MOST_DISCOUNT_UNSEEN = 105, 0.15
 # The ceiling's own ceiling, against the median. Months out, a price that has not moved is no reason to buy.
 EARLY_DAYS, HIGHEST_EARLY, HIGHEST_LATE = 60, 0.97, 1.05
 HOLD_DAYS, HOLD_RISE = 7, 0.03  # a "buy" stands through a week of small rises, so that it does not flap
@@ -97,7 +99,7 @@ def _ceiling(earlier: Sequence[Decimal], days_left: int) -> Decimal:
 def _discount(prices_seen: int, days_left: int) -> float:
     weeks_left = (min(days_left, HORIZON_DAYS) - DEADLINE_DAYS) / 7
     asked = WEIGHTS.discount + WEIGHTS.per_week_left * weeks_left - WEIGHTS.per_week_watched * prices_seen / 7
-    return min(asked, MOST_DISCOUNT)
+    return min(asked, MOST_DISCOUNT_UNSEEN if days_left > UNSEEN_DAYS else MOST_DISCOUNT)
 
 
 def _times(price: Decimal, factor: float) -> Decimal:

@@ -67,7 +67,7 @@ class Search:
             is_due = day not in self.quotes and (day == anchor or len(self.quotes) < WATCH_PAGES)
             if is_due and not self._fetch(day):
                 break
-        return self._finding()
+        return self._finding(anchor)
 
     def _histories(self) -> dict[date, dict[date, Decimal]]:
         currency = pages.currency_for(self.runtime, self.trip)
@@ -126,12 +126,14 @@ class Search:
             return "outside_limits"
         return "unpriced" if flights else "no_flights"
 
-    def _finding(self) -> Finding:
+    def _finding(self, anchor: date | None = None) -> Finding:
+        """Among equal fares the day last reported wins, so that a watch does not hop about."""
+        by_price = sorted(self._comparable().items(), key=lambda each: (each[1].price, each[0] != anchor))
         return Finding(
             trip_id=prices.trip_id(self.runtime.db, self.trip),
             trip=self.trip,
             outcome=self._outcome(),
-            fare=min(self._comparable().values(), key=lambda fare: fare.price, default=None),
+            fare=by_price[0][1] if by_price else None,
             tried=tuple((day, price) for day, price in self._tried().items() if day not in self.missed),
             missed=tuple(self.missed),
             pages=self.pages,

@@ -1,5 +1,7 @@
 """The four fare tools. The planner chooses and judges; code saves the prices and fills in the figures."""
 
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
@@ -11,8 +13,8 @@ from data.errors import FareclawError
 from data.fares import Fare, Finding, Verdict
 from data.locales import say
 from data.trip import Cabin, Limits, Trip
-from memory import conversation, prices
-from skills.flights import amounts, describe, pictures, watching
+from memory import prices
+from skills.flights import describe, honesty, pictures, watching
 from skills.flights.arguments import LimitsArgument
 from skills.flights.judge import Judgement, judge
 from skills.flights.limits import family_defaults
@@ -39,16 +41,16 @@ def search_flights(
     cabin: Cabin = "economy",
     nonstop: bool = False,
     limits: LimitsArgument | None = None,
-    pages: Annotated[
-        int, Field(ge=1, description="12 a question; split them to compare windows")
-    ] = QUESTION_PAGES,
+    usual_limits: Annotated[bool, Field(description="false drops the family's defaults")] = True,
 ) -> Result:
-    """Find and save the party's cheapest fare. Places: names or codes. One way unless a return or stay is given."""
+    """Find and save the party's cheapest fare. Places: names or codes. One way unless a return or stay is
+    given. A question has 12 pages, so compare places with calls in one turn."""
     if check := context.request.check:  # a scheduled check is about its watch's trip, whatever was asked for
         return _found(_check(context, check.trip))
     last_day = depart_until or depart_date
-    if last_day < depart_date:
-        raise FareclawError("depart_until is before depart_date.")
+    if last_day < depart_date or (last_day > depart_date and return_date):
+        raise FareclawError("A window ends on or after depart_date, and takes stay_nights, not return_date.")
+    defaults = family_defaults(context.runtime) if usual_limits else Limits()
     trip = Trip(
         origins=places.resolve(origin).airports,
         destinations=places.resolve(destination).airports,
@@ -61,13 +63,13 @@ def search_flights(
         infants=infants,
         cabin=cabin,
         nonstop=nonstop,
-        limits=(limits.limits() if limits else Limits()).over(family_defaults(context.runtime)),
+        limits=(limits.limits() if limits else Limits()).over(defaults),
     )
-    return _found(_search(context, trip, pages))
+    return _found(_search(context, trip))
 
 
 @tool()
-def get_price_history(context: Context, trip_id: int) -> str:
+def get_price_history(context: Context, trip_id: int) -> Result:
     """The trip's saved price by day."""
     trip = _trip(context, trip_id)
     searched = _searched(context, trip_id)
@@ -77,9 +79,8 @@ def get_price_history(context: Context, trip_id: int) -> str:
         currency = currency_for(context.runtime, trip)
     series = list(prices.series(context.runtime.db, trip, currency).items())
     latest = {str(day): price for day, price in series[-HISTORY_DAYS:]}
-    return as_json(
-        {"depart_date": trip.depart_from, "currency": currency, "days": len(series), "prices": latest}
-    )
+    facts = {"depart_date": trip.depart_from, "currency": currency, "days": len(series), "prices": latest}
+    return _result(facts, currency)
 
 
 @tool()
@@ -97,7 +98,7 @@ def analyze_trend(context: Context, trip_id: int) -> Result:
         }
     if (watch := watching.watch_of(context.runtime, context.request, finding.trip)) and watch.target:
         figures["family_target"] = watch.target
-    return Result(content=as_json(figures), finding=finding)
+    return _result(figures, judgement.fare.currency, finding)
 
 
 @tool()
@@ -110,19 +111,13 @@ def send_recommendation(
     """Give the answer: code adds the fare, target and chart. Your closing text is not shown, so say it all in a
     short reason, with no amount that a tool did not give."""
     finding, judgement = _judged(context, trip_id)
-    is_own = reason == judgement.reason(context.language)
-    if not is_own and amounts.invented(amounts.money(reason, bare_too=True), known_amounts(context)):
+    if context.by_model and honesty.invents_a_fare(
+        replace(context, results=[*context.results, _found(finding)]), reason
+    ):
         reason = judgement.reason(context.language, verdict)
-    advised = finding.model_copy(update={"verdict": verdict, "reason": reason.replace("**", "").strip()})
-    return Result(content="It will be sent.", finding=advised)
-
-
-def known_amounts(context: Context) -> set[Decimal]:
-    """Where a price may come from: tool results, the chat's earlier cards, and the person's own words."""
-    texts = [context.request.text, *(result.content for result in context.results if not result.is_error)]
-    for exchange in conversation.recent(context.runtime, context.request.conversation):
-        texts += [exchange.asked, exchange.cards]
-    return {number for text in texts for number in amounts.numbers(text)}
+    advice = {"verdict": verdict, "reason": reason.replace("**", "").strip(), "by_model": context.by_model}
+    advised = finding.model_copy(update=advice)
+    return Result(content="It will be sent.", finding=advised, amounts=())
 
 
 def _trip(context: Context, trip_id: int) -> Trip:
@@ -131,13 +126,13 @@ def _trip(context: Context, trip_id: int) -> Trip:
     return trip
 
 
-def _search(context: Context, trip: Trip, pages: int = QUESTION_PAGES) -> Finding:
+def _search(context: Context, trip: Trip) -> Finding:
+    """What is left of the question's pages is shared among this turn's searches."""
     spent = sum(result.finding.pages for result in context.results if result.finding)
-    search = Search(context.runtime, trip.check(context.runtime.clock.today()), context.deadline)
-    finding = search.for_question(min(pages, QUESTION_PAGES - spent))
-    if spent >= QUESTION_PAGES and not finding.tried:
-        raise FareclawError(f"This question's {QUESTION_PAGES} pages are spent. Answer with what you have.")
-    return finding
+    share = -(-(QUESTION_PAGES - spent) // context.calls_left)
+    return Search(context.runtime, trip.check(context.runtime.clock.today()), context.deadline).for_question(
+        share
+    )
 
 
 def _check(context: Context, trip: Trip) -> Finding:
@@ -175,12 +170,38 @@ def _found(finding: Finding) -> Result:
         facts["note"] = say(f"fares.{finding.outcome}", "en")
     if finding.trip.is_window:
         facts["days_tried"] = {str(day): price for day, price in finding.tried}
-    return Result(content=as_json(facts), is_error=finding.failed, finding=finding)
+    return _result(facts, finding.fare.currency if finding.fare else "", finding)
 
 
 def _fare_facts(fare: Fare) -> dict[str, object]:
-    dates = {"depart_date": fare.trip.depart_from, "return_date": fare.trip.return_date}
-    return {"price": fare.price, "currency": fare.currency, **dates, "offers": describe.offers(fare, "en")}
+    facts = {
+        "price": fare.price,
+        "currency": fare.currency,
+        "depart_date": fare.trip.depart_from,
+        "return_date": fare.trip.return_date,
+        "flight": describe.flight(fare.flight, "en"),
+        "cheapest_nonstop": fare.nonstop
+        and {"price": fare.nonstop.price, "flight": describe.flight(fare.nonstop, "en")},
+        "bag_estimate": fare.trip.limits.bags,
+        "with_bags": fare.trip.limits.bags and fare.price + fare.trip.limits.bags,
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def _result(facts: Mapping[str, object], currency: str, finding: Finding | None = None) -> Result:
+    money = tuple((abs(amount), currency) for amount in _decimals(facts))
+    return Result(
+        content=as_json(facts), is_error=bool(finding and finding.failed), finding=finding, amounts=money
+    )
+
+
+def _decimals(value: object) -> Iterator[Decimal]:
+    """Money is the only thing kept as a Decimal."""
+    if isinstance(value, Decimal):
+        yield value
+    elif isinstance(value, Mapping | tuple):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            yield from _decimals(inner)
 
 
 TOOLS = (search_flights, get_price_history, analyze_trend, send_recommendation)

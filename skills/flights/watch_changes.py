@@ -79,7 +79,7 @@ def _say(key: str, watch: Watch, language: Language) -> Message:
     paid, target = (
         wording.money(amount or Decimal(), watch.currency, language) for amount in (watch.paid, watch.target)
     )
-    place = describe.destination(watch.trip, language)
+    place = describe.short_name(watch.trip, language)
     return Message(
         text=say(f"watches.{key}", language, place=place, name=watch.buyer, paid=paid, target=target)
     )

@@ -3,13 +3,13 @@
 from decimal import Decimal
 from typing import Any, Literal
 
-from data import watches
 from data.errors import FareclawError
 from data.locales import say
+from data.trip import Trip
 from memory import prices
-from skills.flights import describe, news, watch_changes, watching
+from skills.flights import advised, describe, honesty, watch_changes, watching
+from skills.flights.amounts import Amount
 from skills.flights.arguments import LimitsArgument
-from skills.flights.judge import judge
 from skills.tool import Context, Result, after_reading, tool
 
 
@@ -33,16 +33,23 @@ def _confirm_limits(context: Context, arguments: Any) -> str:
     )
 
 
+def _check_given(context: Context, amount: Decimal, trip: Trip, given: set[Amount]) -> None:
+    """A target or a price paid is stored only if someone gave it, for the party or for each seat."""
+    each = (Amount(amount), Amount(amount / (trip.adults + trip.children)))
+    if context.by_model and all(honesty.is_invented([one], given) for one in each):
+        raise FareclawError(f"The person did not say {amount}. Leave the amount out, or ask them for it.")
+
+
 @tool("database", attended_only=True, confirm=after_reading(_confirm_add))
 def add_watch(context: Context, trip_id: int, target: Decimal | None = None) -> Result:
     """Check a searched trip daily and report. target: only a price the person named."""
     runtime = context.runtime
     if not (trip := prices.trip_by_id(runtime.db, trip_id)):
         raise FareclawError(f"There is no trip {trip_id}. Call search_flights first.")
+    if target:
+        _check_given(context, target, trip, honesty.known_amounts(context))
     watch = watching.start(runtime, context.request, trip, target)
-    if not watch.told and (fare := watching.latest_fare(runtime, watch)):
-        # They have just seen this fare's card, so tomorrow's check is compared with it.
-        watches.change(runtime, watch, told=news.telling(judge(runtime, fare, watch), watch))
+    advised.start_from_card(runtime, watch)
     return Result(
         content=f"Watch {watch.id} is on.", receipt=watching.started(runtime, watch, context.language)
     )
@@ -62,6 +69,9 @@ def change_watch(
     amount: Decimal | None = None,
 ) -> Result:
     """Change a watch. amount: the target, or what was paid if the person said."""
+    if amount:
+        trip = watching.require(context.runtime, context.request, watch_id).trip
+        _check_given(context, amount, trip, honesty.own_words(context))
     message = watch_changes.apply(
         context.runtime, context.request, context.language, watch_id, change, amount
     )

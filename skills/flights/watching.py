@@ -10,6 +10,7 @@ from data.request import TERMINAL, Request
 from data.runtime import Runtime
 from data.trip import Limits, Trip
 from data.watches import Watch
+from memory import prices
 from skills.flights import describe, pages, search
 
 MOST_AMOUNT = Decimal(10**9)
@@ -41,6 +42,16 @@ def watch_of(runtime: Runtime, request: Request, trip: Trip) -> Watch | None:
     if request.check:
         return watches.get(runtime, request.check.watch_id)
     return watches.find(runtime, chats.for_alerts(runtime, request.chat), trip)
+
+
+def trip_replied_to(runtime: Runtime, request: Request) -> Trip | None:
+    """A card's buttons carry its trip's number, and an alert's its watch's."""
+    name, _, digits = (request.about or "").partition(":")
+    if not digits.isdecimal() or name in ("yes", "no"):
+        return None
+    if name in ("watch", "dates"):
+        return prices.trip_by_id(runtime.db, int(digits))
+    return next((watch.trip for watch in visible(runtime, request) if watch.id == int(digits)), None)
 
 
 def checked_amount(amount: Decimal) -> Decimal:

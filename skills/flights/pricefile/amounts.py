@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
 from typing import Literal
 
-from babel import Locale
 from babel.numbers import get_currency_precision
 
+from data.currencies import SHARED_SIGNS, named
 from data.hanzi import fold
 from skills.flights.pricefile.cells import BadCell
 
@@ -23,34 +22,6 @@ SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
     "comma": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?(?:[eE]\+?\d+)?"),
 }
 HIGHEST = 10**12
-NICKNAMES = {
-    "S$": "SGD",
-    "SG$": "SGD",
-    "新元": "SGD",
-    "新币": "SGD",
-    "RM": "MYR",
-    "马币": "MYR",
-    "令吉": "MYR",
-    "RMB": "CNY",
-    "港币": "HKD",
-    "台币": "TWD",
-    "澳元": "AUD",
-    "澳币": "AUD",
-    "加元": "CAD",
-    "US$": "USD",
-    "美金": "USD",
-    "AU$": "AUD",
-    "฿": "THB",
-    "RP": "IDR",
-    "円": "JPY",
-    "纽币": "NZD",
-}
-SHARED_SIGNS = frozenset({"", "$", "¥", "元", "块", "KR", "RS", "RS."})  # each is more than one currency
-
-
-def named(text: str) -> str | None:
-    """The currency that a code, a sign or a name stands for."""
-    return _currencies().get(fold(text).upper())
 
 
 def currency(text: str) -> str:
@@ -110,12 +81,3 @@ def _usual_mark(digits: str, code: str) -> DecimalMark:
     if places == 0:
         return "comma"
     raise BadCell("could be thousands or decimals. Add --decimal point or --decimal comma.")
-
-
-@cache
-def _currencies() -> dict[str, str]:
-    english, chinese = Locale("en"), Locale("zh")
-    names = (english.currency_symbols, english.currencies, chinese.currencies)
-    known = {name.upper(): code for table in names for code, name in table.items()}
-    known |= NICKNAMES | {code: code for code in english.currencies}
-    return {name: code for name, code in known.items() if name not in SHARED_SIGNS}

@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from data import textfile
+from data import currencies, textfile
 from data.errors import FareclawError
 from data.fares import DayPrice
 from data.trip import MOST_DAYS_AHEAD, MOST_PASSENGERS, Limits, Trip
@@ -78,7 +78,9 @@ def _survey(found: Table) -> tuple[int, Hints]:
             raise BadLine(line, f"is past the limit of {MOST_ROWS:,} rows. Split the file.")
         days.update(row.get(column, "") for column in DATE_COLUMNS)
         prices.add(row["price"])
-    return total, Hints(dates.order_shown(days), amounts.mark_shown(prices), amounts.named(found.price_note))
+    return total, Hints(
+        dates.order_shown(days), amounts.mark_shown(prices), currencies.named(found.price_note)
+    )
 
 
 class _Reader:
