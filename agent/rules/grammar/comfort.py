@@ -23,8 +23,8 @@ CABINS = {
 }
 CABIN_ZH, CABIN_EN = any_of(CABINS)
 CABIN = f"(?P<not>{NOT_ZH})?(?:{CABIN_ZH})", f"(?P<not>{NOT_EN} )?(?:{CABIN_EN})"
-TOO_DEAR = "的?(?:太贵|就算了)|(?:is |'s )?too (?:pricey|expensive|dear|much)"
-DIRECT = "直(?:飞|达|航)", "direct(?:ly)?|nonstop"
+TOO_MUCH = "的?(?:太[贵挤累]|就算了)|(?:is |'s )?too [a-z]+"
+DIRECT = "直(?:飞|达|航)", "dir(?:ect(?:ly)?)?|nonstop"
 CHANGE = r"(?:中途)?(?:转机|中转|经停|转\d次机?)"
 STOP = "(?:stops?|(?:lay|stop)overs?|transits?|transfers?|connect(?:ing|ions?))(?: flights?)?"
 NO_CHANGES = (
@@ -37,7 +37,8 @@ CHANGES_ARE_FINE = (
     rf"(?:不介意|不怕|可以?|能|接受|允许|最多|转不){CHANGE}|{CHANGE}(?:\d次)?的?(?:也|都)|"
     rf"{CHANGE}(?:\d次)?的?(?:可以|行|没关系|没问题|无所谓|ok|呢)|转机?\d次机?|(?:或者?|还是){CHANGE}",
     rf"(?:mind|with|allow|or|even|incl(?:ude|uding)?|can) (?:an? |\d )?{STOP}|[12][ -]{STOP}|"
-    rf"{STOP} (?:is |are |also )?(?:fine|ok|okay|allowed|can|no problem|welcome|acceptable)",
+    f"{STOP} (?:is |are |also )?"
+    "(?:fine|ok|okay|allowed|can|no problem|welcome|acceptable|don'?t (?:bother|matter))",
 )
 # Words beside "direct" that make it less than a demand, and words that merely might.
 HEDGE_BEFORE = (
@@ -46,7 +47,7 @@ HEDGE_BEFORE = (
     "(?: necessarily| need| to| be| for| if| it's| about| whether| a){0,4}"
 )
 HEDGE_AFTER = (
-    f"{TOO_DEAR}|不直|与否|优先|的?(?:无所谓|不重要|不是必|不强求|不限)|"
+    f"{TOO_MUCH}|不直|与否|优先|的?(?:无所谓|不重要|不是必|不强求|不限)|"
     "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional)"
 )
 PREFERRED = "(?:最好|尽量|优先)(?:是|要|选|能)?|prefer(?:ably)?(?: a)?|ideally"
@@ -57,7 +58,7 @@ DOUBT_BEFORE = (
 
 def read_cabin(sheet: Sheet, draft: Draft) -> Draft:
     named = [match for match in sheet.take(*CABIN) if not match["not"]]
-    wanted = {match.lastgroup for match in named if not starts(around(match)[1], TOO_DEAR)}
+    wanted = {match.lastgroup for match in named if not starts(around(match)[1], TOO_MUCH)}
     if len(wanted) > 1:
         return draft.doubting("cabin", sheet.say("which_cabin"))
     return draft.but(cabin=wanted.pop()).settled("cabin") if wanted else draft

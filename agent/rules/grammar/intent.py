@@ -17,10 +17,10 @@ PRICES = "多少钱|票价|低于|降|单程|往返|以下|以内", "how much|fa
 # Subjects that are not fares unless tickets are named too.
 OTHER_SUBJECTS = (
     "天气|气温|下雨|几度|冷不冷|热不热|酒店|住宿|民宿|签证|时差|几点了|现在几点|汇率|好玩|好吃|景点|攻略|"
-    "美食|餐厅|多远|火车|高铁|大巴|巴士|开车|自驾|渡轮|船票|门票|[打叫租]个?车|快递|新闻|股票|电影|"
+    "美食|餐厅|多远|火车|高铁|大巴|巴士|开车|自驾|[渡邮游]轮|船票|门票|[打叫租]个?车|快递|新闻|股票|电影|"
     "[穿带吃]些?什么|安全|帮我写",
     "weather|forecast|temperature|rain(?:ing)?|hotels?|visas?|time (?:zone|difference)|what time|"
-    "exchange rate|things to do|restaurants?|how far|trains?|bus|ferry|driv(?:e|ing)|taxi|news|itinerary|"
+    "exchange rate|things to do|restaurants?|how far|trains?|bus|ferry|cruise|driv(?:e|ing)|taxi|news|itinerary|"
     "movie|safe|pack|write|see you",
 )
 SETTLED = (

@@ -7,7 +7,7 @@ from agent.rules.grammar.sheet import MARK, Sheet
 from agent.rules.grammar.when import When
 
 DATE_LIKE = (
-    "几[天晚周]|[上下本这每半个]周|周[一二三四五六日末]|[上下本这每半个几]月|[上中下]旬|年[底初中]|"
+    "(?<![这那])几[天晚周]|[上下本这每半个]周|周[一二三四五六日末]|[上下本这每半个几]月|[上中下]旬|年[底初中]|"
     "农历|工作日|平日|最后",
     "weeks?|weekdays?|months?|(?:few|several|some) (?:days|nights)|earlier|later",
 )
@@ -22,6 +22,7 @@ NOT_COUNTS = (
     r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|"  # 找一个便宜的, 第一次去
     r"[a-z]{2}\d{2,4}",  # a flight number
     r"[12]th|"  # "first time"
+    r"(?<=for )1(?! ?[a-z])|"  # "for one"
     r"(?<=[a-z] )1(?=$|[,?.!]| (?:can|lah?|please|pls)\b)",  # "a direct one"
 )
 LONGEST_QUOTE = 20

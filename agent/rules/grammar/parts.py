@@ -6,12 +6,13 @@ from datetime import date
 
 from agent.rules.grammar.comfort import read_cabin, read_stops
 from agent.rules.grammar.draft import Draft
-from agent.rules.grammar.filler import puzzling, residue
+from agent.rules.grammar.filler import residue
 from agent.rules.grammar.intent import take_watch
 from agent.rules.grammar.leftovers import read_leftovers
 from agent.rules.grammar.limits import mark_airlines, read_limits
 from agent.rules.grammar.money import read_target, tidy_amounts
 from agent.rules.grammar.party import read_party
+from agent.rules.grammar.remarks import puzzling
 from agent.rules.grammar.route import read_choice, read_route
 from agent.rules.grammar.schedule import read_schedule
 from agent.rules.grammar.sheet import Sheet
@@ -24,8 +25,8 @@ from data.places import Mention
 CORRECTION = re.compile(
     r"""
       (?: (?<!对)不对 | [说打写记搞]错了 ) [ ,]* (?:应该)? 是?    # 哦不对，是…
-    | [ ,] [哦噢啊]? 不是? , 是?                               # 啊不，…
-    | (?<=[,。 ]) (?: (?:还是)?改[成为到] | 算了,?还是 )          # ，改成…
+    | [ ,] [哦噢啊]? 不+是? , 是?                              # 啊不，…
+    | (?<=[,。 ]) (?: (?:还是)?改[成为到] | (?:算了|等等|等一下),?还是 )  # ，改成…
     | (?<=[ ,.])
       (?: (?:oh\ |no,?\ )? wait (?:\ no)? | (?<=,\ )no(?=,)
         | [Ss]orry | oops | [Ii]\ meant? | [Aa]ctually | make\ (?:that|it) | scratch\ that
@@ -42,7 +43,7 @@ class Reading:
     places: int  # how many the text names
     dated: bool
     unexplained: list[str]  # all but filler
-    puzzling: str  # the first of those that is not a harmless remark either
+    puzzling: str  # the first of those that could change the trip
 
 
 def prepared(text: str, today: date, language: Language) -> Sheet:

@@ -30,7 +30,7 @@ RELATIVES = (
     "老婆|老公|太太|先生|妻子|丈夫|爱人|老伴儿?|媳妇|[男女]朋友|[男女]友|对象|朋友|同事|闺蜜|"
     "老?爸爸?|老?妈妈?|父亲|母亲|爷爷|奶奶|外公|外婆|姥姥|姥爷|阿公|阿嬷|阿嫲|公公|婆婆|岳父|岳母|"
     "[表堂]?(?:哥哥?|姐姐?|弟弟?|妹妹?)|阿姨|叔叔|舅舅|姑姑|保姆|女佣",
-    "wife|wifey|husband|hubby|partner|spouse|(?:girl|boy)?friend|gf|bf|colleague|m[ou]m|mother|dad|father|"
+    "wife|wifey|missus|husband|hubby|partner|spouse|(?:girl|boy)?friend|gf|bf|colleague|m[ou]m|mother|dad|father|"
     "grand(?:ma|pa|mother|father)|brother|sister|cousin|aunt|uncle|helper|maid",
 )
 YOUNG = (
@@ -44,7 +44,7 @@ CROWD = (
 )
 WE = "(?<![帮给替诉知醒])[我咱]们", "we"
 # These are spoken of, and add nobody to the party.
-MENTIONED = f"不带老人|老人家?(?=不|怕|年纪|腿)|(?<={MARK})人(?=[想要在去])"
+MENTIONED = f"不带老人|(?<![^ ,。])老人家?(?=$|[ ,]|怕|年纪|腿)|(?<={MARK})人(?=[想要在去])"
 # These count people in ways that only the family can add up.
 UNCOUNTABLE = r"(?:\d[对个])?(?:双胞胎|龙凤胎)|[2-9]对(?:夫妻|夫妇|情侣)?", r"twins|\d couples"
 NOT_FLYING_BEFORE = (
@@ -65,7 +65,7 @@ SPEAKER = (
     "(?:coming|come) (?:along|too)|joining",
 )
 
-AGE_CUES = "岁|个月", r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \("
+AGE_CUES = "岁|个月", r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \(|\d+ and \d+"
 BABY_AGE = (
     r"(?:(?:不到|未满|不满)2岁|半岁"
     r"|(?:(?<=宝宝)|(?<=婴儿))\d\d?个月"  # 宝宝8个月
@@ -78,7 +78,8 @@ AGE = (
     r"(?<!月)\d\d?(?:[和跟、]\d\d?){0,5}周?岁[半多]?的?",
     rf"(?:age[ds]?|who is|who are) {AGES}{NOT_AN_AGE}(?: years? old)?"
     rf"|{AGES}[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o|yrs)"
-    rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({AGES}\)",
+    rf"|(?:(?<=kid )|(?<=kids )|(?<=child )|(?<=children ))\({AGES}\)"
+    r"|(?:(?<=kids, )|(?<=children, )|(?<=sons, )|(?<=daughters, ))\d\d? and \d\d?(?=,|$)",  # two kids, 8 and 10
 )
 
 LABEL_ZH, LABEL_EN = any_of(LABELS)

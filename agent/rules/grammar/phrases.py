@@ -8,6 +8,7 @@ from agent.rules.grammar.draft import Draft
 from agent.rules.grammar.sheet import MARK, Mark, Match, Sheet, ends, only, starts
 from agent.rules.grammar.when import Kind, Span, When, unclear
 from data.errors import Refusal
+from data.places import Mention
 
 BACK_BEFORE = (
     "(?:回程|返程|回来|返回)(?:日期|时间)?(?:是|在|为|改成|改到)?|(?:^|[ ,])(?:回|返)|(?:玩|住|待|呆|留)到|"
@@ -31,13 +32,13 @@ VAGUE_AFTER = (
 )
 STRETCH_AFTER = "期间|假期|长假|放假|连假|黄金周|的?时候|holidays?|break|period|season|long|week"
 OFFSET = (
-    rf"(?P<date>{MARK})的?(?P<way>最后|前|后|第)第?(?P<count>\d)个?(?P<unit>天|周)"  # 中秋前一天
+    rf"(?P<date>{MARK})的?(?P<way>最后|前|后|第|头)第?(?P<count>\d)个?(?P<unit>天|周)"  # 中秋前一天
     r"(?!回|返|末|[一二三四五六日\d])",  # but not 3月的第二个周六
     r"(?:(?P<count>\d\d?|a|the) )?(?P<unit>day|week)s? "
     r"(?P<way>before|after|from(?= .(?! ?(?:to|-))))"  # but not "a week from 3 May to 10 May"
     rf"(?<!the week after) (?P<date>{MARK})",
 )
-EDGE_DAY = rf"(?P<way>last|1th|1st) (?P<count>)(?P<unit>day) of (?P<date>{MARK})"
+EDGE_DAY = rf"(?P<way>last|1th|1st) (?P<count>)(?P<unit>day|week) of (?P<date>{MARK})"
 MOST_DATES = 12
 
 
@@ -59,28 +60,33 @@ class Phrase:
         return not draft.depart_from and (self.homeward or ends(self.before, "(?:return|home)(?: on)?"))
 
 
+def offset(span: Span, way: str, count: int, unit: int) -> Span:
+    """The days that lie `count` units of `unit` days within `span`, or before or after it."""
+    days = count * unit
+    if way in ("最后", "last"):
+        return Span.of(span.last, days).moved(1 - days)
+    if way == "头":
+        return Span.of(span.first, days)
+    if way in ("第", "1th", "1st"):
+        return Span.of(span.first, unit).moved(days - unit)
+    if not span.exact:
+        raise Refusal("grammar.which_days")
+    return span.moved(-days if way in ("前", "before") else days)
+
+
 def mark_offsets(sheet: Sheet) -> None:
     """Dates counted from another: 中秋前一天, "a week from tomorrow", 下个月最后一天."""
 
     def counted(match: Match) -> When | None:
-        if not isinstance(when := sheet.value(match["date"]), When):
+        when = sheet.value(match["date"])
+        count = int(match["count"]) if (match["count"] or "").isdigit() else 1
+        unit = 7 if match["unit"] in ("周", "week") else 1
+        way = match["way"]
+        if not isinstance(when, When) or not count or (way in ("最后", "last") and when.kind != "window"):
             return None
-        days = int(match["count"]) if (match["count"] or "").isdigit() else 1
-        days *= 7 if match["unit"] in ("周", "week") else 1
+        return When("named", lambda start: offset(when.since(start), way, count, unit))
 
-        def since(start: date) -> Span:
-            span = when.since(start)
-            if match["way"] in ("最后", "last"):
-                return Span.of(span.last)
-            if match["way"] in ("第", "1th", "1st"):
-                return Span.of(span.first).moved(days - 1)
-            if not span.exact:
-                raise Refusal("grammar.which_days")
-            return span.moved(-days if match["way"] in ("前", "before") else days)
-
-        return When("named", since)
-
-    if sheet.find(zh=r"(?:前|后|第)\d", en="before|after|(?:days?|weeks?) from|day of"):
+    if sheet.find(zh=r"[前后第头]\d", en="before|after|(?:days?|weeks?) from|(?:day|week) of"):
         sheet.mark(counted, en=EDGE_DAY)
         sheet.mark(counted, *OFFSET)
 
@@ -144,11 +150,22 @@ def is_aside(mark: Mark[When]) -> bool:
     return ends(mark.before, "不是|not(?: on)?|instead of") and mark.value.kind not in ("weekday", "window")
 
 
+def is_purpose(mark: Mark[When]) -> bool:
+    """A holiday that is the reason for a trip, as in 回厦门过年, rather than one of its dates."""
+    if mark.value.kind != "named" or starts(mark.after, "那天|当天|出发|去|走|前|后|再?[回返]"):
+        return False
+    spent_there = mark.words in ("过年", "跨年") and isinstance(mark.follows, Mention) and not mark.before
+    return (
+        spent_there
+        or ends(mark.before, "过|celebrate|spend")
+        or (mark.words == "过年" and ends(mark.before, "家|去"))
+    )
+
+
 def phrases(sheet: Sheet) -> list[Phrase]:
     found: list[Phrase] = []
-    for mark in sheet.marks(When)[:MOST_DATES]:
-        if is_aside(mark):
-            continue
+    marks = [mark for mark in sheet.marks(When)[:MOST_DATES] if not is_aside(mark)]
+    for mark in [mark for mark in marks if not is_purpose(mark)] or marks:
         link = mark.before if isinstance(mark.follows, When) else "…"
         route = re.match(rf" ?再?(?:从?{MARK})?飞?(?:回|返回?)到?({MARK})", mark.rest)
         homeward = route is not None and not isinstance(sheet.value(route[1]), When)

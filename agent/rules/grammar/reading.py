@@ -22,7 +22,7 @@ UNDECIDED = (
     "not sure|don'?t know|dunno|any ?(?:time|where)|whenever|(?:next|this) year",
 )
 NEVER_MIND = (
-    "不用管|别管|不管|忽略|没关系|不重要|没什么|跳过|直接查|就这样",
+    "不用管|别管|不管|忽略|没关系|不重要|不要紧|没什么|跳过|直接查|就这样",
     "ignore|never ?mind|skip|nothing|go ahead",
 )
 ASKING = "什么|怎么|吗|谁", "what|why|who|how"

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from agent.rules.grammar.sheet import Match, Sheet
-from agent.rules.grammar.when import UNIT, Span, When, fixed, later, steps
+from agent.rules.grammar.when import UNIT_EN, UNIT_ZH, Span, When, fixed, later, steps
 
 WEEKDAYS = {name: n for n, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
 WEEKDAYS |= {name: n for names in ("一二三四五六日", "1234567") for n, name in enumerate(names)} | {"天": 6}
@@ -16,12 +16,12 @@ NEXT = "(?:next ){0,2}next"
 
 # (?(1)a|b) is a if the opening word was there, and otherwise b.
 WITHIN = (
-    rf"(?<!月)(未来|接下来的?|最近)?{UNIT}(?<!日)(?(1)[之以]?内?|[之以]?内)",  # 未来两周, 两周内
-    rf"(?:within(?: the next)?|(?:in |over )?the (?:next|coming)) {UNIT}",
+    rf"(?<!月)(未来|接下来的?|最近)?{UNIT_ZH}(?<!日)(?(1)[之以]?内?|[之以]?内)",  # 未来两周, 两周内
+    rf"(?:within(?: the next)?|(?:in |over )?the (?:next|coming)) {UNIT_EN}",
 )
 FROM_NOW = (
-    rf"(?<![月前后])(再?过)?{UNIT}(?<!日)(?(1)后?|[之以]?后(?:的今天)?)",  # 再过十天, 十天后
-    rf"(?:in |(?=.{{5,12}} from (?:now|today))){UNIT}(?:'? time| from now| from today)?",
+    rf"(?<![月前后])(再?过)?{UNIT_ZH}(?<!日)(?(1)后?|[之以]?后(?:的今天)?)",  # 再过十天, 十天后
+    rf"(?:in |(?=.{{5,12}} from (?:now|today))){UNIT_EN}(?:'? time| from now| from today)?",
 )
 NEAR_DAY = "(大{0,2})(前天|昨天|今天|明天|后天)", "((?:the )?day after |)(yesterday|today|tomorrow)"
 DAY_OF_WEEK = (

@@ -64,7 +64,10 @@ def is_alternative(stop: Stop, group: list[Stop], stops: list[Stop]) -> bool:
     """Whether `stop` is offered beside the places before it: 珀斯还是悉尼."""
     if not isinstance(stop.follows, Mention):
         return False
-    if len(stops) == 2 and (stop.before == "/" or ends(stops[0].before, "between")):
+    there_and_back = len(stops) == 3 and airports(stops[0]) & airports(stops[2])  # SIN/BKK/SIN
+    if stop.before == "/" and (len(stops) == 2 or there_and_back):
+        return False
+    if len(stops) == 2 and ends(stops[0].before, "between"):
         return False
     listed = len(stops) > 2 and stop.before.strip() == "," and role(group[0]) == "destination"
     return only(stop.before, f"(?:{OR})(?:{TO}| to)?") or (listed and not role(stop))
@@ -140,11 +143,10 @@ def unknown_place(sheet: Sheet, end: End) -> str | None:
 
 def is_open_jaw(stop: Stop, stops: list[Stop]) -> bool:
     """去珀斯，从悉尼回: a place that is only flown back from."""
-    back_from = ends(stop.before, "(?:back|return(?:ing)?|home) from|[回返]程从") or (
-        starts(stop.after, "飞?[回返](?:来|程)?(?:$|[ ,。])")
-        and ends(stop.before, FROM)
-        and not leads_on(stop)
-    )
+    said_before = ends(stop.before, "(?:back|return(?:ing)?|home) from|[回返]程从")
+    said_after = ends(stop.before, FROM) and starts(stop.after, "飞?[回返](?:来|程)?(?:$|[ ,。])")
+    is_whole_route = len(stops) == 2 and leads_on(stop)  # "return from Bangkok to Singapore"
+    back_from = (said_before or said_after) and not is_whole_route
     others = [other for other in stops if other is not stop]
     return back_from and bool(others) and not any(airports(stop) & airports(other) for other in others)
 
@@ -175,12 +177,17 @@ def meant_stops(sheet: Sheet) -> list[Stop]:
     stops = [stop for stop in sheet.marks(Mention)[:MOST_STOPS] if not ends(stop.before, NOT)]
     cities = [stop for stop in stops if stop.value.kind != "region"]
     countries = {place.country for city in cities for place in city.value.places if len(cities) > 1}
-    return [stop for stop in stops if stop in cities or stop.value.places[0].country not in countries]
+    background = [stop for stop in stops if stop not in cities and stop.value.places[0].country in countries]
+    return [stop for stop in stops if stop not in background or only(stop.before, OR) or only(stop.after, OR)]
 
 
 def read_route(sheet: Sheet, draft: Draft) -> Draft:
     stops = meant_stops(sheet)
-    if len(stops) == 3 and leads_on(stops[1]) and airports(stops[0]) & airports(stops[2]):
+    if (
+        len(stops) == 3
+        and (leads_on(stops[1]) or stops[1].after == "/")
+        and airports(stops[0]) & airports(stops[2])
+    ):
         draft = draft.but(round_trip=draft.round_trip is not False)  # SIN-PER-SIN
     try:
         check_one_journey(sheet, stops)

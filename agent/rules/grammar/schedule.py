@@ -12,7 +12,7 @@ from agent.rules.grammar.phrases import Phrase, mark_offsets, phrases
 from agent.rules.grammar.relative import mark_relative
 from agent.rules.grammar.sheet import Match, Sheet, ends, only, starts
 from agent.rules.grammar.terms import Terms, take_leeway, take_return_after, take_terms
-from agent.rules.grammar.when import UNIT, Span, When, later, month_start
+from agent.rules.grammar.when import UNIT_EN, UNIT_ZH, Span, When, later, month_start
 from data.errors import Refusal
 
 # A return that rolls into the next month or year is more likely a slip if it makes the stay longer than this.
@@ -23,8 +23,8 @@ OR = "或者?是?|还是|or|、|/"
 SHIFT = (
     "(?P<leg>回程|返程|回来)?再?"
     "(?P<way>[早晚迟]|提[前早]|推[迟后]|延[后迟长]|往[前后][推挪移]?|[多少][玩待住呆留])"
-    f"(?:出发|走|去)?个?{UNIT}(?P<back>再?[回返][来程]?)?",
-    f"(?P<leg>(?:back|return(?:ing)?|stay(?:ing)?) )?{UNIT} "
+    f"(?:出发|走|去)?个?{UNIT_ZH}(?P<back>再?[回返][来程]?)?",
+    f"(?P<leg>(?:back|return(?:ing)?|stay(?:ing)?) )?{UNIT_EN} "
     "(?P<way>earlier|later|sooner|longer|shorter|more|less)(?P<back> back)?",
 )
 
@@ -141,12 +141,23 @@ def one_date(draft: Draft, phrase: Phrase, terms: Terms, sheet: Sheet) -> Draft:
     return returning(draft, phrase, sheet.today)
 
 
+def listed_days(draft: Draft, found: list[Phrase], today: date) -> Draft:
+    """8号、9号或10号 is a window, as long as it skips no day."""
+    span = departure(found[0], draft, today)
+    for phrase in found[1:]:
+        day = phrase.when.since(span.last)
+        if phrase.back or not only(phrase.link, f"|{OR}") or (day.first - span.last).days != 1:
+            raise Refusal("grammar.which_days")
+        span = Span(span.first, day.last)
+    return leaving(draft, span)
+
+
 def place_dates(sheet: Sheet, draft: Draft, terms: Terms) -> Draft:
     found = phrases(sheet)
-    if len(found) > 2:
-        raise Refusal("grammar.which_days")
     dated = draft
-    if len(found) == 2:
+    if len(found) > 2:
+        dated = listed_days(draft, found, sheet.today)
+    elif len(found) == 2:
         dated = two_dates(draft, found[0], found[1], terms, sheet.today)
     elif found:
         dated = one_date(draft, found[0], terms, sheet)
@@ -171,6 +182,18 @@ def undated(sheet: Sheet, draft: Draft, terms: Terms, question: str) -> Draft:
     return draft.doubting("return", sheet.say("when_back")) if spoke_of_return else draft
 
 
+def read_dates(sheet: Sheet, draft: Draft, terms: Terms) -> Draft:
+    mark_bare_days(sheet, expected=draft.asked in ("depart", "return"))
+    if terms.round_trip is False:
+        draft = draft.but(round_trip=False, return_date=None, stay_nights=None).settled("return")
+    elif terms.round_trip or sheet.find(en="return"):
+        draft = draft.but(round_trip=True)
+    try:
+        return place_dates(sheet, draft, terms)
+    except Refusal as refusal:
+        return undated(sheet, draft, terms, refusal.text(sheet.language))
+
+
 def read_schedule(sheet: Sheet, draft: Draft) -> Draft:
     draft = take_leeway(sheet, draft)
     if draft.depart_from:
@@ -181,15 +204,6 @@ def read_schedule(sheet: Sheet, draft: Draft) -> Draft:
         mark_dates(sheet)
     try:
         terms = take_terms(sheet, stays)
-    except Refusal as refusal:
-        terms = Terms()
-        draft = draft.doubting("return", refusal.text(sheet.language))
-    mark_bare_days(sheet, expected=draft.asked in ("depart", "return"))
-    if terms.round_trip is False:
-        draft = draft.but(round_trip=False, return_date=None, stay_nights=None).settled("return")
-    elif terms.round_trip or sheet.find(en="return"):
-        draft = draft.but(round_trip=True)
-    try:
-        return place_dates(sheet, draft, terms)
-    except Refusal as refusal:
-        return undated(sheet, draft, terms, refusal.text(sheet.language))
+    except Refusal as refusal:  # the dates are read all the same, but cannot answer this question
+        return read_dates(sheet, draft, Terms()).doubting("return", refusal.text(sheet.language))
+    return read_dates(sheet, draft, terms)

@@ -22,7 +22,7 @@ CHINESE_VARIANTS = {
     "唔使": "不用", "唔": "不", "返嚟": "回来", "返黎": "回来", "喺": "从", "几多钱": "多少钱", "嘅": "的",
     "同埋": "和", "细路仔": "小孩", "细路": "小孩", "搵": "找", "揾": "找", "睇": "看", "蚊": "块",
     "盯著": "盯着", "五一": "5月1日", "双十一": "11月11日", "六一": "6月1日", "一大早": "早上",
-    "一早": "早上", "哪一": "哪", "任何一": "任何", "任意一": "任意", "那一": "那", "这一": "这",
+    "一早": "早上", "哪一": "哪", "那一": "那", "这一": "这",
     "下一个": "下个", "十分便宜": "便宜", "十分感谢": "谢谢", "千万": "", "万一": "如果", "一点点": "",
     "两口子": "夫妻", "老两口": "夫妻", "两公婆": "夫妻", "二老": "爸妈", "两老": "爸妈",
     "明后天": "明天或后天", "双人": "两人", "元月": "1月", "一儿一女": "两个孩子", "一男一女": "两人",
@@ -31,7 +31,7 @@ CHINESE_VARIANTS = {
 ENGLISH_VARIANTS = {
     "tmr": "tomorrow", "tmrw": "tomorrow", "tml": "tomorrow", "tomm?orr?ow": "tomorrow", "2moro": "tomorrow",
     "tonight": "today evening", "nxt": "next", "wk": "week", "wks": "weeks", "mth": "month",
-    "mths": "months", "wkend": "weekend", "frm": "from", "xmas": "christmas",
+    "mths": "months", "wkend": "weekend", "frm": "from", "xmas": "christmas", "dun|dont": "don't",
     "(?:a |1 )?fortnight": "2 weeks",
     "(?:one|1)[ -]?way": "oneway", "(?:two|2)[ -]?ways?": "roundtrip", "round[ -]?trip": "roundtrip",
     "non[ -]?stop": "nonstop", "red[ -]?eyes?": "redeye", "(?:first|1st)[ -]class": "firstclass",
@@ -105,3 +105,4 @@ def respell(sheet: Sheet) -> None:
     tens = f"(?:twenty|thirty)[ -](?:{'|'.join(UNITS[1:10] + ORDINALS[1:10])})"
     sheet.rewrite(english_in_digits, en=f"{tens}|{'|'.join(ENGLISH)}")
     sheet.rewrite(lambda m: m[1], zh=SPACED_UNIT)
+    sheet.rewrite(lambda _: "", zh=r"(?:[寒暑]假|[隔次翌]年)的?(?=\d\d?月)")  # the month says it all

@@ -5,7 +5,7 @@ from datetime import date
 
 from agent.rules.grammar.draft import Draft
 from agent.rules.grammar.sheet import MARK, Sheet
-from agent.rules.grammar.when import UNIT, later
+from agent.rules.grammar.when import UNIT_EN, UNIT_ZH, later
 from data.errors import Refusal
 
 Stay = tuple[str, str]  # a count and its unit
@@ -26,9 +26,9 @@ PLUS_MINUS = r"(?:±|\+ ?/? ?-) ?(?P<count>\d\d?) ?(?P<unit>天|日|周|days?|d|
 SAME_DAY = "[当即][天日晚](?:来回|往返|[回返]来?)", r"same[ -]day(?: return)?|(?<!\d.)day trip"
 NEXT_DAY = "(?:第2天|隔天|次日)就?[回返][来程]?", "(?:back|return(?:ing)?) (?:the )?next day"
 BACK_AFTER = (
-    rf"(?<!月)(过)?{UNIT}(?<!日)(?(1)后?|[之以]?后)"  # 过三天, 三天后
+    rf"(?<!月)(过)?{UNIT_ZH}(?<!日)(?(1)后?|[之以]?后)"  # 过三天, 三天后
     rf"再?[回返](?:来|程|(?!{MARK}))",  # but 三天后回厦门 is a departure
-    rf"(?:back|return(?:ing)?) (?:in |after )?{UNIT}(?: later)?",
+    rf"(?:back|return(?:ing)?) (?:in |after )?{UNIT_EN}(?: later)?",
 )
 DAYS_BEFORE_NIGHTS = (
     r"\d\d?[天日] ?(?=\d\d?[晚夜])",
@@ -36,10 +36,11 @@ DAYS_BEFORE_NIGHTS = (
 )  # 5D4N
 NIGHTS = r"(\d{1,3})个?(?:晚上?|夜)(?:\d\d?[天日])?", r"(\d{1,3}|a)[ -]?(?:nights?|nites?|(?<=\d)n)"
 LENGTH = (
+    r"(?!(?<![玩住待呆留 ])1天)"  # 头一天 and 同一天 are no stay
     r"(?<![前后第早晚几])(?<!\d个)(?P<count>\d{1,3}|半)个?"
     r"(?P<unit>天|周|(?<=[个半])月|(?<=[玩住留待].)日|日(?=游))"  # 5日 is a date, except in 玩5日 and 5日游
     r"(?![半多前后内假]|年假|[之以][前后内])(?:左右)?",
-    rf"{UNIT.replace(' ?', '[ -]?')}(?! (?:before|after|earlier|later|ago|and a half|from))",
+    rf"{UNIT_EN}(?! (?:before|after|earlier|later|ago|and a half|from))",
 )
 ROUGH_LENGTH = (
     r"(?<=[玩住待呆留])个?(?:\d \d|\d+[来多几]|几|个把)个?[天晚周月]",  # 玩三四天, 住十来天
@@ -53,8 +54,8 @@ NOT_ROUND = (
     "no return|not (?:coming back|returning|(?:a )?(?:return|roundtrip))",
 )
 ANY_DAY = (
-    "哪天|任[意何]1?天|任[意何]日|随便|(?:便宜的?|挑|选)1?天",
-    "any ?(?:day|time|date)|some ?time|whichever|cheapest da(?:y|te)s?|flexible",
+    "哪1?[天日]|边[天日]|任[意何]1?[天日]|随便1?天?|(?:便宜的?|挑|选|找|某|其中|[中里]的?)1天",
+    "any ?(?:day|time|date)|some ?time|whichever|cheapest da(?:y|te)s?",
 )
 FLEXIBLE = (
     "(?:日期|时间)(?:比较|很|可以?)?(?:灵活|弹性|浮动|调整)|前后差?几天",
@@ -82,7 +83,7 @@ def take_leeway(sheet: Sheet, draft: Draft) -> Draft:
     found = [match for patterns in LEEWAYS for match in sheet.take(*patterns)] + sheet.take(both=PLUS_MINUS)
     if not found and draft.asked == "leeway":
         found = sheet.take(both=DAYS) or sheet.take(both=r"^(?P<count>\d\d?)(?P<unit>)$")
-        if sheet.take(zh="就?那天|当天|不用", en="exact(?:ly)?|that day|none"):
+        if sheet.take(zh="就?要?那天|当天|不用", en="exact(?:ly)?|that day|none"):
             return draft.settled("leeway")
     if not found:
         return draft
@@ -107,6 +108,8 @@ def take_stays(sheet: Sheet) -> list[Stay]:
 
 def take_terms(sheet: Sheet, stays: list[Stay]) -> Terms:
     """`stays` are those that `take_return_after` found."""
+    any_day = sheet.take(*ANY_DAY)  # first, since 挑一天 is no stay
+    flexible = sheet.take(*FLEXIBLE)
     stays = stays + take_stays(sheet)
     if len({later(sheet.today, *stay) for stay in stays}) > 1:
         raise Refusal("grammar.two_stays")
@@ -118,6 +121,6 @@ def take_terms(sheet: Sheet, stays: list[Stay]) -> Terms:
     return Terms(
         round_trip=bool(both_ways) if single or both_ways else None,
         stay=stays[0] if stays else None,
-        any_day=bool(sheet.find(*ANY_DAY)),
-        flexible=bool(sheet.take(*FLEXIBLE)),
+        any_day=bool(any_day or flexible),
+        flexible=bool(flexible),
     )

@@ -94,7 +94,9 @@ def year_of(words: str | None, today: date) -> int | None:
     return int(words) + (2000 if len(words) == 2 else 0)
 
 
-UNIT = r"(?P<count>\d{1,3}|半|an?) ?个?(?P<unit>天|日|周|月|day|week|month)s?"  # 两个月, "a week"
+# A length of time. The scripts stay apart, or "return 3月21日" would be a return after three months.
+UNIT_ZH = r"(?P<count>\d{1,3}|半) ?个?(?P<unit>天|日|周|月)"
+UNIT_EN = r"(?P<count>\d{1,3}|an?)个?[ -]?(?P<unit>day|week|month)s?"
 
 
 def later(day: date, count: str, unit: str, sign: int = 1) -> date:
