@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from data import accounts, console_chats, jobs, outbox, passes, runs, watches
 from data.message import Message
 from data.request import Request
-from standins import PERTH, SEARCH, Fares, plan, thinking, until
+from standins import SEARCH, Fares, plan, thinking, until
 
 PATIENCE = 60_000
 OFFLINE = (
@@ -133,8 +133,12 @@ def test_steps_arrive_one_by_one_through_a_reload_and_the_fares_buttons_work(con
     search.locator("summary").press("Enter")
     expect(search.get_by_text('"price": "1380"')).to_be_visible()
     expect(search.locator(".time")).to_have_text(re.compile(r"\d\.\d\d s"))
+    for piece in ("Half a ", "**sentence**"):  # the stand-in streams too fast to be stored in batches
+        runs.add_step(console.runtime, runs.recent(console.runtime)[0].id, "text", "model", {"text": piece})
+    expect(page.locator(".steps .prose")).to_have_text("Half a sentence")
     gate.set()
     expect(page.locator(".message")).to_contain_text("It has not been lower.")
+    expect(page.locator(".steps .prose")).to_have_count(0)
     page.locator(".message").get_by_role("button", name="Watch").click()
     (watch,) = until(lambda: watches.everything(console.runtime), 60)
     expect(page.locator(".message").last).to_contain_text("Watching Perth")
@@ -208,8 +212,10 @@ def test_a_watch_is_added_and_managed_on_a_phone_without_the_model(console, visi
     calls = len(console.world.model_calls)
     page = visit(console.account(), "/trips", viewport=PHONE)
     expect(page.get_by_text("No trips are being watched")).to_be_visible()
-    fill(page, Which_trip=PERTH)
-    press(page, "Watch")
+    for words in ("Singapore to Perth", "13 March"):
+        fill(page, Which_trip=words)
+        press(page, "Watch")
+        expect(page.locator(".answer .message")).to_be_visible()
     card = page.locator(".trip")
     expect(card).to_contain_text("S$1,380")
     card.locator(".chart").hover()
@@ -235,7 +241,14 @@ def test_a_watch_is_added_and_managed_on_a_phone_without_the_model(console, visi
 
 
 def test_documents_skills_and_the_owners_tabs(console, visit):
+    console.claw.write("workspace/SOUL.md", "Be kind.\n" * 500 + "The last line.")
     page = visit(console.account(owner=True), "/memory")
+    append(page, "a slip")
+    page.locator(".item", has_text="SOUL.md").get_by_text("Cut").click()
+    press(page, "Discard")
+    expect(page.locator(".editor .path")).to_have_text("SOUL.md")
+    press(page, "Prompt")
+    expect(page.locator(".fold", has_text="What was cut")).to_contain_text("The last line.")
     press(page, "Knowledge")
     with page.expect_file_chooser() as chooser:
         press(page, "Upload")
@@ -252,6 +265,8 @@ def test_documents_skills_and_the_owners_tabs(console, visit):
     press(page, "Create")
     expect(page.locator(".cm-content")).to_contain_text("Socks.")
     expect(page.get_by_role("dialog")).to_have_count(0)
+    page.locator(".cm-content").press("Control+z")
+    expect(page.locator(".cm-content")).to_contain_text("Socks.")  # and not the file that was open before
     page.locator(".cm-content").fill("")
     press(page, "Save")
     expect(page.locator(".item", has_text="packing")).to_contain_text("It has no description")

@@ -11,7 +11,7 @@ from data.runtime import Runtime
 from gateway.web import markup
 from gateway.web.views import widgets
 from gateway.web.views.desk import Desk
-from memory import access, files, workspace
+from memory import files, workspace
 from memory.access import Viewer
 from memory.files import ChangedUnderneath, Draft
 from memory.versions import Version
@@ -37,17 +37,22 @@ def _versions(runtime: Runtime, viewer: Viewer, path: str) -> list[tuple[Version
 class Editor:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._draft = Draft(access.MEMORY, "", "", editable=False)
+        self._draft = Draft("", "", "", editable=False)
         self._lock = asyncio.Lock()  # a look at the disk must not cross a save
         self.on_change: widgets.Builder | None = None  # the open view's, if it shows files
         with widgets.labelled(widgets.box("editor", "aside"), desk.say("editor")) as self._frame:
             self._bars()
             self._banners()
-            self._code = ui.codemirror(language="Markdown", line_wrapping=True, indent="  ")
-            self._code.props[":theme"] = THEME
-            self._code.map_key("Mod-s", desk.handler(self._save)).on_value_change(self._show_state)
+            self._code = self._new_code("")
             self._preview = ui.html().classes("prose preview").set_visibility(False)
             desk.every(LOOK_EVERY, self._look)
+
+    def _new_code(self, words: str) -> ui.codemirror:
+        with self._frame:
+            code = ui.codemirror(words, language="Markdown", line_wrapping=True, indent="  ")
+        code.props[":theme"] = THEME
+        code.map_key("Mod-s", self._desk.handler(self._save)).on_value_change(self._show_state)
+        return code
 
     def _bars(self) -> None:
         desk, say = self._desk, self._desk.say
@@ -116,6 +121,9 @@ class Editor:
             await self._show(await self._desk.do(_read, self._desk.viewer, path))
 
     async def _show(self, draft: Draft) -> None:
+        if draft.path != self._draft.path:  # or Undo, and keys still on their way, would cross files
+            self._code.delete()
+            self._code = self._new_code(draft.text)
         self._code.set_enabled(draft.editable).set_value(draft.text)
         await self._settle(draft)
 
@@ -133,7 +141,7 @@ class Editor:
     def _show_state(self) -> None:
         state = "unsaved" if self._is_unsaved else "saved" if self._draft.editable else "read_only"
         self._state.set_text(self._desk.say(state)).classes(replace=f"chip {state}")
-        self._save_button.classes(replace="button primary" if self._is_unsaved else "button")
+        self._save_button.classes("primary" if self._is_unsaved else None, remove="primary")
 
     async def _set_preview(self, shown: bool) -> None:
         if shown:

@@ -72,7 +72,7 @@ class Sidebar:
     def _rename(self, chat: ConsoleChat) -> None:
         async def rename() -> None:
             await self._desk.do(console_chats.rename, chat, title.value or chat.title)
-            await self._list.draw()
+            await (self._go(self._path) if self._path == f"/chat/{chat.id}" else self._list.draw())
 
         say = self._desk.say
         with widgets.dialog(self._desk, say("rename"), say("save"), rename):

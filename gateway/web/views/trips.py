@@ -38,10 +38,9 @@ def _cards(runtime: Runtime, person: Person) -> list[Card]:
 
 
 def _amount(typed: str) -> str:
-    found = amounts.numbers(typed[:40])
-    if len(found) != 1 or "-" in typed:
+    if not (given := amounts.sole(typed)):
         raise Refusal("watches.bad_amount")
-    return f"{watching.checked_amount(found.pop()):f}"
+    return f"{watching.checked_amount(given.value):f}"
 
 
 class Trips:
