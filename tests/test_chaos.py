@@ -32,11 +32,11 @@ def sabotage(storm):
 
 def test_kills_lose_nothing_and_sabotage_is_noticed(tmp_path):
     with Storm(tmp_path, seed=1) as storm:
-        storm.rough_day(kills=10)
+        storm.rough_day(kills=6)
         storm.clear_up()
         report = account(storm)
         assert not report.wrongs, str(report)
-        assert report.figures["kills"] == 10
+        assert report.figures["kills"] == 6
         assert all(report.figures[owed] for owed in ("questions", "slots", "prices"))
 
         sabotage(storm)

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from statistics import median_high
 
 from benchmarks.chaos.family import Question, trip_number
 from benchmarks.chaos.storm import DAILY_REMINDER, WATCHES, Storm
@@ -49,6 +50,7 @@ class Ledger:
     def __init__(self, storm: Storm) -> None:
         self.storm, self.family, self.report = storm, storm.family, Report()
         self.figures, self.wrongs = self.report.figures, self.report.wrongs
+        self._windows: list[int] = []
         self.messages = self._without_repeats(storm.wire.shown)
         self.unasked = [message for message in self.messages if not message.reply_to]
         self.watch_ids: dict[int, list[int]] = defaultdict(list)
@@ -97,11 +99,9 @@ class Ledger:
     def _excuse(self, copy: Shown) -> None:
         self.figures[f"messages repeated after a {'lost answer' if copy.answer_lost else 'kill'}"] += 1
         if not copy.answer_lost:
-            name, gap = (
-                "ms at most from acceptance to a kill that repeated it",
-                copy.sender.stopped_at - copy.at,
-            )
-            self.figures[name] = max(self.figures[name], round(1000 * gap))
+            self._windows.append(max(0, round(1000 * (copy.sender.stopped_at - copy.at))))
+            self.figures["ms from acceptance to such a kill, median"] = median_high(self._windows)
+            self.figures["ms from acceptance to such a kill, most"] = max(self._windows)
 
     def _answer(self, question: Question) -> None:
         answers = [message for message in self.messages if message.reply_to == question.message_id]
