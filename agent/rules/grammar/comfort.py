@@ -18,7 +18,10 @@ CABINS = {
         "(?:business|biz|[jc])[ -]class|"
         "(?<!on )(?<!for )(?<!a )(?:business|biz)(?![ -](?:trip|travel|meet|visit))",
     ),
-    "first": ("头等舱?", "firstclass|(?:in|fly|flying) 1th(?! week| half| of)|1th(?= or b)"),
+    "first": (
+        "头等舱?",
+        "firstclass|(?:in|fly|flying) 1th(?! week| half| of)|1th(?= or b)|(?<=, )1th(?=,|$)",
+    ),
     "economy": ("经济(?:舱|客?位)|普通舱", "eco(?:n|nomy)(?: class)?|coach|y(?: class)?"),
 }
 CABIN_ZH, CABIN_EN = any_of(CABINS)
@@ -36,7 +39,7 @@ NO_CHANGES = (
 CHANGES_ARE_FINE = (
     rf"(?:不介意|不怕|可以?|能|接受|允许|最多|转不){CHANGE}|{CHANGE}(?:\d次)?的?(?:也|都)|"
     rf"{CHANGE}(?:\d次)?的?(?:可以|行|没关系|没问题|无所谓|ok|呢)|转机?\d次机?|(?:或者?|还是){CHANGE}",
-    rf"(?:mind|with|allow|or|even|incl(?:ude|uding)?|can) (?:an? |\d )?{STOP}|[12][ -]{STOP}|"
+    rf"(?:mind|with|allow|happy to|or|even|incl(?:ude|uding)?|can) (?:an? |\d )?{STOP}|[12][ -]{STOP}|"
     f"{STOP} (?:is |are |also )?"
     "(?:fine|ok|okay|allowed|can|no problem|welcome|acceptable|don'?t (?:bother|matter))",
 )
@@ -48,7 +51,7 @@ HEDGE_BEFORE = (
 )
 HEDGE_AFTER = (
     f"{TOO_MUCH}|不直|与否|优先|的?(?:无所谓|不重要|不是必|不强求|不限)|"
-    "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional)"
+    "(?:flights? )?(?:or not|(?:is )?not (?:needed|necessary|required|a must)|isn't|optional|no need)"
 )
 PREFERRED = "(?:最好|尽量|优先)(?:是|要|选|能)?|prefer(?:ably)?(?: a)?|ideally"
 DOUBT_BEFORE = (
@@ -57,9 +60,10 @@ DOUBT_BEFORE = (
 
 
 def read_cabin(sheet: Sheet, draft: Draft) -> Draft:
-    named = [match for match in sheet.take(*CABIN) if not match["not"]]
-    wanted = {match.lastgroup for match in named if not starts(around(match)[1], TOO_MUCH)}
-    if len(wanted) > 1:
+    named = sheet.take(*CABIN)
+    refused = {match.lastgroup for match in named if match["not"] or starts(around(match)[1], TOO_MUCH)}
+    wanted = {match.lastgroup for match in named} - refused
+    if len(wanted) > 1 or (not wanted and "economy" in refused):
         return draft.doubting("cabin", sheet.say("which_cabin"))
     return draft.but(cabin=wanted.pop()).settled("cabin") if wanted else draft
 

@@ -38,7 +38,8 @@ PARTS = {
     "第1个?周|1th week|1st week": (1, 7),
 }
 FIRST_WEEK = "第1个?周(?![末一二三四五六日])"
-PART_ZH = f"(?:份?的? ?月?(?P<part>[上中下]旬|[上下]半个?月|{FIRST_WEEK}|初|头(?![1-9][天周])|中(?!午|转)|底|末|尾)|份)?"
+PART_NAME = f"[上中下]旬|[上下]半个?月|{FIRST_WEEK}|[初底末尾]|头(?![1-9][天周])|中(?!午|转)"
+PART_ZH = f"(?:份?的? ?月?(?P<part>{PART_NAME})|份)?"
 PART_EN = (
     f"(?:(?P<part>early|beginning|start|mid|middle|late|end|[12]{TH} half|1{TH} week)(?: of| in)?[ -]?)?"
 )

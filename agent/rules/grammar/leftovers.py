@@ -16,7 +16,7 @@ NARROWING = (
     "(?:节|假|前|后|底|初|尾|头|除了|避开|开学|考完)(?!省|面|来)",
     "last|half|holidays|break|before|after|except|early|late|end|start|beginning|middle",
 )
-RETURN_LIKE = "回程|返程|回来|返回|再回|回(?=$|[ ,。])", "back|returning|until|till"
+RETURN_LIKE = "回程|返程|回来|返回|再回|回(?=$|[ ,。])", "back|returning|until|till|home again"
 NUMBER = r"\d[\d:./-]*(?:¤[a-z]*)? ?(?:[a-z]+|[^\W\d]{0,3})"  # with the word it counts
 NOT_COUNTS = (
     r"1(?:个(?!半|多|[月周])|趟|次|家)|第1次|"  # 找一个便宜的, 第一次去

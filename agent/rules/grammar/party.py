@@ -15,8 +15,9 @@ ALONE = (
     "(?:just|only) (?:me|myself)(?! and)|solo|alone|by myself",
 )
 SOMEONE_ELSE = (
-    "我[和跟与](?!你)|送我?(?:女儿|儿子|孩子|爸|妈|父母)",
-    "(?<!help )me (?:and|&)|and i(?= ?(?:$|,|are|want))|with (?:my|our) (?!own|bag|luggage|miles|card)[a-z]+",
+    "我[和跟与](?!你)|带上?[他她]|送我?(?:女儿|儿子|孩子|爸|妈|父母)",
+    "(?<!help )me (?:and|&)|and i(?= ?(?:$|,|are|want))|with (?:my|our) (?!own|bag|luggage|miles|card)[a-z]+|"
+    "with (?:him|her|them)",
 )
 BESIDES = "还有|外加|再加|另外", "plus|as well"
 AMONG = "是|其中|包括|含", "including|incl|1 is|are"

@@ -40,9 +40,9 @@ YOUNG = (
 # These say that several people fly, but not how many.
 CROWD = (
     "全家|1?家人|1家子|几个人|几位|朋友们|[母父][女子]俩?|祖孙|度?蜜月",
-    "family|friends|group|a few of us|honeymoon",
+    "family|friends|group|(?:a few|all) of us|honeymoon",
 )
-WE = "(?<![帮给替诉知醒])[我咱]们", "we"
+WE = "(?<![帮给替诉知醒])[我咱他她]们", "we|they"
 # These are spoken of, and add nobody to the party.
 MENTIONED = f"不带老人|(?<![^ ,。])老人家?(?=$|[ ,]|怕|年纪|腿)|(?<={MARK})人(?=[想要在去])"
 # These count people in ways that only the family can add up.

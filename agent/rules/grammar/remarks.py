@@ -75,7 +75,7 @@ WEIGHTY_ZH = frozenset(
     "哥姐兄弟妹叔姨舅姑伯侄甥嫂媳婿友伴侣亲家们佣师生员团队岁"
     "一二三四五六七八九十两俩仨双几半独各"  # how many
     "年月周日天晚夜旬季春夏秋冬节假期末底初前后次隔翌昨明历提推延迟"  # when
-    "不没无非勿除免冇莫否错误退消"  # a denial or a change of mind
+    "不没无非勿除免冇莫否错误退消反倒"  # a denial or a change of mind
     "舱等座商务济豪头躺直转停经单程"  # how
 )
 WEIGHTY_WORDS = """

@@ -94,6 +94,11 @@ def assign(stops: list[Stop], draft: Draft) -> dict[End, list[Stop]]:
         return {roles[0] or unsaid: groups[0]}
     if len(groups) > 2 or (roles[0] and roles[0] == roles[1]):
         raise Refusal("grammar.one_route")
+    points_back = (
+        any(arrow in groups[1][0].before for arrow in ("←", "<-")) and ">" not in groups[1][0].before
+    )
+    if points_back:
+        return {"origin": groups[1], "destination": groups[0]}
     if roles == [None, None] and residue(groups[1][0].before):
         raise Refusal("grammar.which_way")
     if roles == ["destination", None] and isinstance(groups[1][0].follows, Mention):
