@@ -203,12 +203,6 @@ def test_meaning_finds_what_keywords_miss_but_no_private_note(make_runtime):
     assert found(runtime, "luggage allowance") == ["b.md", "a.md"]
 
 
-@pytest.mark.parametrize("query", ["SQ223", "sq 223", "223", "20 kg", "7kg"])
-def test_a_number_is_found_with_or_without_its_space(runtime, query):
-    add(runtime, "a.md", "乘SQ223托运20kg，手提 7 kg")
-    assert found(runtime, query) == ["a.md"]
-
-
 def test_what_a_browser_or_windows_leaves_behind_is_no_problem(runtime):
     for name in ("bags.html", "bags_files/a.js", "Thumbs.db", "visa_files/form.md"):
         add(runtime, name, "行李")

@@ -13,7 +13,6 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 # A line break or a space inside a run is a PDF's layout, not the end of a word.
 RUN = re.compile(rf"[{UNSPACED}](?:\s?[{UNSPACED}])*")
 TERM = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
-MIXED = re.compile(r"\b(?:([A-Za-z]++)(\d++)|(\d++)([A-Za-z]++))\b", re.ASCII)
 BREAKS = (r"\n(?=#)", r"\n\s*\n", r"\n", r"[。！？；]|[.!?]\s", r"[，、\s]")  # the best first
 COMMON = re.compile(
     "a|an|and|are|as|at|be|by|did|do|does|for|from|how|i|in|is|it|my|of|on|or|our|s|that|the|to|was|we|were"
@@ -47,21 +46,16 @@ def indexed(text: str) -> str:
         characters = "".join(run[0].split())
         return f" {' '.join([*characters, *_pairs(characters)])} "
 
-    return RUN.sub(spaced, _spellings(text))
+    return RUN.sub(spaced, hanzi.fold(text))
 
 
 def query(text: str) -> str:
     """An FTS5 query for any of the terms in `text`, each quoted so that none is taken for syntax."""
     terms: list[str] = []
-    for run, word in TERM.findall(_spellings(text).lower()):
+    for run, word in TERM.findall(hanzi.fold(text).lower()):
         terms += (_pairs(run) or [run]) if run else [word]
     telling = [term for term in terms if not COMMON.fullmatch(term)] or terms
     return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(telling))[:MOST_TERMS])
-
-
-def _spellings(text: str) -> str:
-    """`text` in one script, and each word such as SQ223 or 20kg in its parts too, since people write both."""
-    return MIXED.sub(lambda word: f"{word[0]} {' '.join(filter(None, word.groups()))}", hanzi.fold(text))
 
 
 def _pairs(run: str) -> list[str]:
