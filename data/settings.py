@@ -1,7 +1,5 @@
-"""Settings: the environment wins over `./.env`, which wins over the home folder's `.env`."""
+"""The settings, checked."""
 
-import io
-import os
 import re
 from collections.abc import Mapping
 from datetime import time
@@ -9,15 +7,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from dotenv.parser import parse_stream
 from pydantic import AwareDatetime, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource
 
-from data import textfile
+from data import layers
 from data.errors import UsageError
 from data.locales import Language
-
-PREFIXES = ("FARECLAW_", "ANTHROPIC_", "TELEGRAM_", "SERPAPI_")
 
 
 def _words(value: str) -> list[str]:
@@ -37,12 +32,6 @@ def _system_zone() -> ZoneInfo:
         return ZoneInfo(get_localzone_name() or "UTC")
     except (KeyError, ValueError):
         raise UsageError("The system's time zone is unclear: set FARECLAW_TIMEZONE.") from None
-
-
-def _default_home() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("fareclaw", appauthor=False)
 
 
 Url = Annotated[str, BeforeValidator(_url)]
@@ -167,43 +156,23 @@ def variable_names() -> list[str]:
     return [field.alias or f"FARECLAW_{name.upper()}" for name, field in Settings.model_fields.items()]
 
 
-def read_env_file(path: Path) -> dict[str, str]:
-    """Our variables in a `.env` file, however an editor saved it."""
-    if not path.is_file():
-        return {}
-    text = textfile.read(path).translate(str.maketrans("“”‘’＝\u3000\xa0", "\"\"''=  "))
-    found = {}
-    for line in parse_stream(io.StringIO(text.replace("\\", "\0"))):  # a Windows path holds no escapes
-        words = line.original.string.strip()
-        if words.upper().startswith(PREFIXES) and (line.error or line.value is None):
-            number = line.original.line + line.original.string.split(words)[0].count("\n")
-            raise UsageError(f"Line {number} of {path} should look like NAME=value.")
-        if line.key and line.value is not None:
-            found[line.key] = line.value.replace("\0", "\\")
-    return _ours(found)
-
-
-def _ours(variables: Mapping[str, str]) -> dict[str, str]:
-    tidy = {name.upper(): value.strip() for name, value in variables.items()}
-    return {name: value for name, value in tidy.items() if value and name.startswith(PREFIXES)}
-
-
-def variables(environ: Mapping[str, str] | None = None, cwd: Path | None = None) -> dict[str, str]:
-    """The three layers merged, as text."""
-    near = read_env_file((cwd or Path.cwd()) / ".env") | _ours(os.environ if environ is None else environ)
-    home = Path(near.get("FARECLAW_HOME") or _default_home()).expanduser().absolute()
-    return read_env_file(home / ".env") | near | {"FARECLAW_HOME": str(home)}
-
-
 def load(environ: Mapping[str, str] | None = None, cwd: Path | None = None) -> Settings:
+    found = layers.read(environ, cwd)
+    if found.errors:
+        raise UsageError(found.errors[0])
+    return exactly(found.values)
+
+
+def exactly(values: Mapping[str, str]) -> Settings:
+    """Settings from these variables alone, whatever the environment and the files hold."""
     source = EnvSettingsSource(Settings)
-    source.env_vars = {name.lower(): value for name, value in variables(environ, cwd).items()}
+    source.env_vars = {name.lower(): value for name, value in values.items() if value}
     try:
         settings = Settings(**source())
     except ValidationError as error:
         fault = error.errors()[0]  # its input is left out: it may be a secret
         name = str(fault["loc"][0]).upper()
-        name = name if name.startswith(PREFIXES) else f"FARECLAW_{name}"
+        name = name if name.startswith(layers.PREFIXES) else f"FARECLAW_{name}"
         why = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
         raise UsageError(f"The setting {name} is wrong: {why}.") from None
     if "serpapi" in settings.sources and not settings.serpapi_api_key:

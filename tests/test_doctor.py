@@ -6,8 +6,6 @@ import pytest
 
 from data import faults, outbox
 from data.message import Message
-from data.settings import variables
-from gateway import layers
 from gateway.doctor import examine
 from standins import FAMILY, MODEL_KEY, PERTH, TOKEN, Answer
 
@@ -132,13 +130,3 @@ def test_a_source_that_refused_is_left_alone(make_runtime, world):
 def test_a_broken_skill_is_named(runtime, claw):
     claw.write("skills/empty/SKILL.md", "")
     assert "empty" in broken(examine(runtime, network=False))["skills"]
-
-
-def test_the_layers_agree_with_the_settings(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, value in {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path / "data", "FARECLAW_MODEL": "a"}.items():
-        monkeypatch.setenv(name, str(value))
-    (tmp_path / ".env").write_text("FARECLAW_MODEL=b\nFARECLAW_CHECKS=model\n")
-    (home := layers.read().home).mkdir(parents=True)
-    (home / ".env").write_text("FARECLAW_CHECKS=news\nFARECLAW_LANGUAGE=en\n")
-    assert layers.read().values == variables() and len(variables()) == 4

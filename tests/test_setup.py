@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data import members, queue
-from data.settings import load, read_env_file, variable_names
+from data.layers import read_env_file
+from data.settings import load, variable_names
 from gateway.setup import envfile, service, wizard
 from standins import CONFLICT, FAMILY, MODEL_KEY, OWNER, PERTH, TOKEN, until
 

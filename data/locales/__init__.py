@@ -25,4 +25,4 @@ def language_of(text: str, otherwise: Language) -> Language:
     """The language to answer `text` in. Airport codes and numbers alone belong to neither."""
     if HAN.search(text):
         return "zh"
-    return "en" if re.search("[a-z]{2}|[A-Z]{4}", text) else otherwise
+    return "en" if re.search(r"[a-z]{2}|[A-Z]{4}|\b(?:TO|WAY)\b", text) else otherwise

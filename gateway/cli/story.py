@@ -18,7 +18,7 @@ from data.message import Message
 from data.request import Reply, Request
 from data.runs import Step
 from data.runtime import Runtime
-from gateway import layers
+from data.settings import exactly
 from gateway.cli import steps
 from gateway.startup import started
 from heartbeat.tick import tick
@@ -45,7 +45,7 @@ def play(language: Language, *, web: bool = False) -> None:
             "FARECLAW_WEB_PORT": str(_free_port()) if web else "",
         }
         try:
-            with started(layers.exactly(values)) as runtime:
+            with started(exactly(values)) as runtime:
                 marks.put(runtime, marks.DEMO, "yes")
                 Story(runtime).tell()
                 if web:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from data import layers
 from data.db import explain
 from data.runtime import Runtime
-from gateway import layers
+from data.salvage import objections, salvage
 from gateway.doctor import machine, services, settings
 from gateway.doctor.finding import Finding
 
@@ -39,9 +40,9 @@ def examine(runtime: Runtime, *, network: bool = True, save_page: Path | None = 
 def examine_here(*, network: bool = True, save_page: Path | None = None) -> list[Finding]:
     """The same from the environment's settings, however wrong they are."""
     stack = layers.read()
-    is_sound = not stack.errors and not layers.objections(stack.values)
+    is_sound = not stack.errors and not objections(stack.values)
     try:
-        runtime = Runtime(layers.salvage(stack.values))
+        runtime = Runtime(salvage(stack.values))
     except OSError as error:
         remedy = "Set FARECLAW_HOME to a folder that this user can write, on a disk with space."
         return [Finding("home", False, f"Could not use {stack.home}: {error.strerror}.", remedy)]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from data import layers
 from data.runtime import Runtime
+from data.salvage import objections
 from data.settings import variable_names
-from gateway import layers
 from gateway.doctor.finding import Finding
 
 
@@ -20,7 +21,7 @@ def check(runtime: Runtime) -> list[Finding]:
 def _faults(stack: layers.Layers) -> Iterator[Finding]:
     for error in stack.errors:
         yield Finding("settings", False, error, "Correct the file, or run `fareclaw setup`.")
-    for name, why in layers.objections(stack.values).items():
+    for name, why in objections(stack.values).items():
         remedy = f"Change {name} in {stack.source(name).where}, or run `fareclaw setup`."
         yield Finding("settings", False, why, remedy)
     known = variable_names()

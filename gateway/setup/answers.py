@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from data import layers
 from data.errors import UsageError
+from data.salvage import objection, objections, salvage
 from data.settings import Settings, variable_names
-from gateway import layers
 from gateway.setup import dialogue, envfile
 
 SECRETS = ("TELEGRAM_BOT_TOKEN", "ANTHROPIC_API_KEY", "SERPAPI_API_KEY")
@@ -31,7 +32,7 @@ class Answers:
         return self.values.get(name, "")
 
     def settings(self, **trial: str) -> Settings:
-        return layers.salvage(self.values | trial)
+        return salvage(self.values | trial)
 
     def put(self, name: str, value: str) -> None:
         self.values[name] = value
@@ -45,7 +46,7 @@ class Answers:
         """The present value is the default. `check` is for what only a service can say about an answer."""
 
         def problem(answer: str) -> str | None:
-            return layers.objection(name, self.values | {name: answer}) or (
+            return objection(name, self.values | {name: answer}) or (
                 check(answer) if check and answer else None
             )
 
@@ -56,7 +57,7 @@ class Answers:
     def mend(self, asked_later: tuple[str, ...]) -> None:
         """Drop each wrong value, and ask now for those that no later step asks for."""
         stack = layers.read()
-        for name, why in layers.objections(self.values).items():
+        for name, why in objections(self.values).items():
             source = stack.source(name)
             dialogue.tell(why)
             self.values.pop(name, None)

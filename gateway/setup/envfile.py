@@ -5,7 +5,7 @@ from pathlib import Path
 
 from data import textfile
 from data.errors import UsageError
-from data.settings import read_env_file
+from data.layers import read_env_file
 
 
 def _lines(path: Path) -> list[str]:
