@@ -22,7 +22,7 @@ from memory import access
 ADDRESS = re.compile(rf"/(?P<view>{'|'.join(VIEWS)}|account)(?:/(?P<number>\d{{1,18}}))?")
 PATHS = ("/", *(f"/{view}" for view in VIEWS), "/account", "/chat/{number}", "/runs/{number}")
 BUILD_SECONDS = 30
-FOCUS_MAIN = "() => document.querySelector('main.middle').focus()"
+FOCUS_MAIN = "() => document.querySelector('.middle').focus()"
 DARK = {"auto": None, "light": False, "dark": True}
 HEAD = """
 <link rel="stylesheet" href="/static/base.css">
@@ -54,7 +54,7 @@ class Shell:
         with widgets.box("shell"):
             widgets.text(desk.say("skip_menu"), "button skip", "button").on("click", js_handler=FOCUS_MAIN)
             self._sidebar = Sidebar(desk, self.go)
-            with widgets.box("middle", "main").props("tabindex=-1"):
+            with widgets.box("middle").props("tabindex=-1"):
                 with widgets.box("bar top"):
                     widgets.icon_button(desk, desk.say("menu"), self._sidebar.open, "menu", "on-phone")
                     self._title = widgets.text("", "title grow", "h1")
@@ -104,7 +104,7 @@ class Shell:
                     self._title.text = chat.title
                 await Chat(desk, editor, chat, self.go).start()
             case "trips":
-                await Trips(desk, editor).start()
+                await Trips(desk).start()
             case "memory":
                 await memory.show(desk, editor)
             case "skills":

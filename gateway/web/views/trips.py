@@ -7,16 +7,15 @@ from functools import partial
 from data import console_chats, wording
 from data.errors import Refusal
 from data.locales import say
-from data.request import Request
+from data.request import Reply
 from data.runtime import Runtime
 from data.watches import Watch
-from gateway.web import asking, price_history, timeline
+from gateway.web import asking, price_history
 from gateway.web.person import Person, visible_watches
 from gateway.web.price_history import History
 from gateway.web.views import price_chart, widgets
 from gateway.web.views.desk import Desk
-from gateway.web.views.editor import Editor
-from gateway.web.views.turn import Turn
+from gateway.web.views.turn import show_message
 from skills.flights import amounts, describe, watching
 
 WATCH_TEXT = "watch-text"
@@ -44,8 +43,8 @@ def _amount(typed: str) -> str:
 
 
 class Trips:
-    def __init__(self, desk: Desk, editor: Editor) -> None:
-        self._desk, self._editor = desk, editor
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
         self._cards: list[Card] | None = None
         with widgets.page(desk.say("trips_lead")):
             add = desk.handler(self._add)
@@ -69,36 +68,39 @@ class Trips:
             await self._list.draw()
 
     async def _add(self) -> None:
-        """The answer stays under the box: it may be a question, which the next words typed will answer."""
+        """Unless a watch came of them, the words stay in the box, to be completed."""
         if not (words := (self._words.value or "").strip()):
             raise Refusal("web.trip_needed")
-        request = await self._submit(words, WATCH_TEXT)
-        self._words.value = ""
-        if request and not self._answer.is_deleted:
-            with self._answer.clear():
-                turn = Turn(
-                    self._desk, self._editor, timeline.opened(request, self._desk.runtime.clock.now()), None
-                )
-            while turn.is_open and turn.is_shown:
-                await asyncio.sleep(asking.LOOK_EVERY)
-                await turn.catch_up()
-            await self._look()
+        with self._answer.clear():
+            widgets.text(self._desk.say("working"), "working")
+        try:
+            reply = await self._ask(words, WATCH_TEXT)
+        finally:
+            self._answer.clear()
+        if reply and not self._answer.is_deleted:
+            with self._answer:
+                for message in reply.messages:
+                    show_message(self._desk, message, None)
+            if reply.status == "answered":
+                self._words.value = ""
 
     async def _press(self, action: str) -> None:
-        if not (request := await self._submit("", action)):
-            return
-        while not (progress := await self._desk.do(asking.progress, request.key or "")).is_over:
-            await asyncio.sleep(asking.LOOK_EVERY)
-        reply = progress.run and progress.run.reply
-        self._desk.tell(reply.messages[0].text if reply else self._desk.say("no_answer"), bad=not reply)
-        await self._look()
+        if reply := await self._ask("", action):
+            self._desk.tell(reply.messages[0].text)
 
-    async def _submit(self, words: str, action: str) -> Request | None:
+    async def _ask(self, words: str, action: str) -> Reply | None:
+        """The reply, once the list shows what it changed. A double press has none."""
         desk = self._desk
         chat = await desk.do(console_chats.standing, desk.person.account.id, "trips")
-        request = await desk.do(asking.submit, desk.person, chat, words, action)
+        if not (request := await desk.do(asking.submit, desk.person, chat, words, action)):
+            return None
         desk.wake()
-        return request
+        while not (progress := await desk.do(asking.progress, request.key or "")).is_over:
+            await asyncio.sleep(asking.LOOK_EVERY)
+        if not (progress.run and progress.run.reply):
+            raise Refusal("web.no_answer")
+        await self._look()
+        return progress.run.reply
 
     async def _draw(self) -> None:
         if not self._cards:

@@ -48,7 +48,7 @@ def pressed_label(desk: Desk, action: str) -> str:
 
 
 class Turn:
-    def __init__(self, desk: Desk, editor: Editor, entry: Entry, press: Press | None) -> None:
+    def __init__(self, desk: Desk, editor: Editor, entry: Entry, press: Press) -> None:
         self._desk, self._editor, self._press = desk, editor, press
         self._key, self._seen, self._is_stopping = entry.id, 0, False
         self.is_open = entry.is_open
@@ -64,10 +64,6 @@ class Turn:
         if not entry.is_open:
             self._end(entry.messages)
 
-    @property
-    def is_shown(self) -> bool:
-        return not self._frame.is_deleted
-
     def stop(self) -> None:
         """A request that still waits its turn is stopped as soon as it has a run."""
         self._is_stopping = True
@@ -75,7 +71,7 @@ class Turn:
 
     async def catch_up(self) -> None:
         progress = await self._desk.do(asking.progress, self._key, self._seen)
-        if not self.is_shown:
+        if self._frame.is_deleted:
             return
         for step in progress.steps:
             self._steps.add(step)
