@@ -16,10 +16,11 @@ from data.request import Request
 from skills.tool import Context, Result
 
 PLANNER = "approved"
+POLITENESS = re.compile(r"[\W_]|谢谢|麻烦你?了?|[的啊呀吧啦哦了]|please|thanks|thank you")
 YES = re.compile(
-    "(?:是的?|好[的啊呀]?|可以|确[认定]|同意|对|要|行|y|yes|yep|ok(?:ay)?|sure|confirm|approve|please)+"
+    "(?:[是好嗯对要行]|可以|没问题|确[认定]|同意|保存|yes|yep|yeah|y|okay|ok|sure|confirm|approve|goahead|doit)+"
 )
-NO = re.compile("(?:不[要用行是可以了]*|否|取消|算了|n|no|nope|cancel|don't|thanks)+")
+NO = re.compile("(?:不[要用行是好]?|不可以|否|别|取消|算|nope|no|n|cancel|dont|stop)+")
 
 
 class Approval(Record):
@@ -65,14 +66,7 @@ def decision(request: Request, waiting: Pending | None) -> bool | None:
         return None
     if request.action:
         return {f"yes:{waiting.id}": True, f"no:{waiting.id}": False}.get(request.action)
-    words = (
-        fold(request.text)
-        .lower()
-        .strip(" .!。")[:40]
-        .replace(",", "")
-        .replace("go ahead", "ok")
-        .replace(" ", "")
-    )
+    words = POLITENESS.sub("", fold(request.text[:40]).lower().replace("👍", "ok"))
     return True if YES.fullmatch(words) else False if NO.fullmatch(words) else None
 
 

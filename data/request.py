@@ -61,6 +61,8 @@ class Request(Record):
 
     @property
     def conversation(self) -> str:
+        if self.notify:  # what is pushed to the family must not draw on a private conversation
+            return f"{self.chat}/notify"
         return self.chat if self.thread is None else f"{self.chat}/{self.thread}"
 
     @property

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from family import ask
+from family import ask, posted
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -193,3 +193,16 @@ def test_searches_in_one_turn_share_the_pages_and_nulls_are_left_out(runtime, wo
 )
 def test_a_reply_is_an_amount_only_if_it_is_nothing_else(text, amount):
     assert amounts.sole(text) == amount
+
+
+def test_a_figure_in_the_familys_notes_may_be_repeated(runtime, world):
+    ask(runtime, "你好")
+    (runtime.home / "workspace/MEMORY.md").write_text("- 机票预算是 SGD 3000")
+    world.model = plan("机票预算是 3,000 新元。")
+    assert "3,000" in ask(runtime, "我们的预算是多少").text
+
+
+def test_a_notice_cannot_carry_a_made_up_fare(runtime, world):
+    world.model = plan(SEARCH, ("notify", {"text": "珀斯只要 777 新元"}), "好")
+    ask(runtime, PERTH)
+    assert posted(runtime) == []

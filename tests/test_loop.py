@@ -5,10 +5,11 @@ import json
 import pytest
 from family import ADVISE, ask, request, set_clock
 
-from agent import messages_api, run_agent
+from agent import Request, approval, messages_api, run_agent
 from agent.toolbox import Toolbox
 from agent.trace import Trace
 from data import faults, runs, watches
+from data.pending import Pending
 from standins import (
     HANG_UP,
     MODEL_KEY,
@@ -259,3 +260,24 @@ def test_a_long_conversation_is_summarised_to_fit(runtime, world):
     last = json.dumps(world.model_calls[-1]["body"]["messages"], ensure_ascii=False)
     assert 1 <= len(summaries) <= 3 and "第0问" in summaries[0]["messages"][0]["content"]
     assert "袋鼠" in last and "第10问" in last and "第0问" not in last and len(last) < 5500
+
+
+def test_an_answer_for_the_family_does_not_draw_on_the_terminals_conversation(runtime, world):
+    run_agent("这趟旅行是生日惊喜", runtime=runtime)
+    run_agent(Request(text="告诉大家行程", notify=True), runtime=runtime)
+    assert "生日惊喜" not in json.dumps(world.model_calls[-1]["body"], ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("words", "decision"),
+    [
+        *(
+            (words, True)
+            for words in ("嗯", "好的👍", "可以的", "沒問題", "好的，谢谢", "Yes, please!", "go ahead")
+        ),
+        *((words, False) for words in ("不用了，谢谢", "算了吧", "不好", "No thanks", "don't")),
+        *((words, None) for words in ("", "谢谢", "好像不对", "要多少钱", "yes but not that")),
+    ],
+)
+def test_a_yes_or_a_no_as_people_say_it(words, decision):
+    assert approval.decision(Request(text=words), Pending(id=1, kind="confirm", data="{}")) is decision

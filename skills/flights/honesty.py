@@ -6,7 +6,8 @@ from decimal import ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
 from data import places
 from data.hanzi import fold
-from memory import conversation
+from memory import access, conversation, workspace
+from memory.access import Viewer
 from skills.flights import amounts
 from skills.flights.amounts import Amount
 from skills.tool import Context
@@ -26,7 +27,8 @@ def invents_a_fare(context: Context, text: str) -> bool:
     """Whether `text` is about a fare, and names an amount that nothing gave the model."""
     has_looked = any(result.amounts is not None for result in context.results)
     claimed = amounts.stated(text, bare_too=has_looked)
-    if not claimed or not (has_looked or _is_about_fares(context, text)):
+    # Sums over a page or a document, such as its baggage fees, are not fares that we vouch for.
+    if not claimed or not (has_looked or (_is_about_fares(context, text) and not context.has_read_untrusted)):
         return False
     return is_invented(claimed, known_amounts(context), may_round_down=bool(AT_LEAST.search(text)))
 
@@ -46,6 +48,10 @@ def _is_about_fares(context: Context, text: str) -> bool:
 def own_words(context: Context) -> set[Amount]:
     earlier = conversation.recent(context.runtime, context.request.conversation)
     texts = [context.request.text, *(exchange.asked for exchange in earlier)]
+    if not context.request.check:  # their notes are their words too; a scheduled check reads no prose
+        viewer = Viewer.of(context.request)
+        notes = [path for path in workspace.paths(viewer) if path != access.SNAPSHOT]
+        texts += [workspace.section(context.runtime, viewer, path).text for path in notes]
     return {amount for text in texts for amount in amounts.possible(text)}
 
 

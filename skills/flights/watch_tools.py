@@ -16,7 +16,8 @@ from skills.tool import Context, Result, after_reading, tool
 def _confirm_add(context: Context, arguments: Any) -> str:
     trip = prices.trip_by_id(context.runtime.db, arguments.trip_id)
     what = describe.trip_line(trip, context.language) if trip else arguments.trip_id
-    return say("watches.confirm_add", context.language, trip=what)
+    target = say("watches.target", context.language, target=arguments.target) if arguments.target else None
+    return describe.lines(say("watches.confirm_add", context.language, trip=what), target)
 
 
 def _confirm_change(context: Context, arguments: Any) -> str:
@@ -27,9 +28,15 @@ def _confirm_change(context: Context, arguments: Any) -> str:
 
 
 def _confirm_limits(context: Context, arguments: Any) -> str:
-    listed = describe.limit_list(arguments.limits.limits(), context.language)
-    return say(
-        "watches.confirm_limits", context.language, limits=listed or say("watches.none", context.language)
+    language = context.language
+    listed = describe.limit_list(arguments.limits.limits(), language) or say("watches.none", language)
+    return describe.lines(
+        say(
+            "watches.confirm_replace" if arguments.replace else "watches.confirm_limits",
+            language,
+            limits=listed,
+        ),
+        say("watches.and_watches", language) if arguments.watches_too else None,
     )
 
 

@@ -12,6 +12,7 @@ from data.jobs import Job
 from data.locales import say
 from data.message import Message
 from data.request import TERMINAL, Request
+from skills.flights import honesty
 from skills.reminders import times
 from skills.tool import Context, Result, Tool, after_reading, as_json, tool
 
@@ -156,6 +157,8 @@ def notify(context: Context, text: Notice, to: Literal["here", "family"] = "here
     runtime, request, language = context.runtime, context.request, context.language
     if sum(result.content == QUEUED for result in context.results) >= MOST_NOTICES:
         raise FareclawError(f"A run may send at most {MOST_NOTICES} notices.")
+    if honesty.invents_a_fare(context, text):
+        raise FareclawError("That names a fare that no tool gave. Search first, or leave the amount out.")
     asleep = schedule.quiet_until(runtime.settings.quiet_hours, runtime.clock.local()) is not None
     message = Message(text=text, markdown=True, silent=request.unattended and asleep)
     if not _is_elsewhere(context, to):
