@@ -114,8 +114,7 @@ class Comparison:
             outcomes = list(pool.map(Morning.outcome, mornings, [*faults.values()] * 2))
         sides = outcomes[: len(faults)], outcomes[len(faults) :]
         yield from zip(faults, *sides, strict=True)
-        lost = (sum(outcome.startswith("lost") for outcome in side[1:]) for side in sides)
-        yield "Lost (the target is 0)", *(f"{count} of {len(faults) - 1}" for count in lost)
+        yield "Lost (the target is 0)", *map(lost_jobs.tally, sides)
 
 
 def ask_a_fare(claw: Fareclaw) -> Cost:

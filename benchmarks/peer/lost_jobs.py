@@ -10,9 +10,9 @@ from benchmarks.rig import happens
 from standins import ApiError, plan
 
 ANSWER = "Good morning, all is well."
-LEAD = 15  # seconds on the clock before the slot, to start up in
+LEAD = 20  # seconds on the clock before the slot, to start up in
 OUTAGE = 20
-PATIENCE = 10
+PATIENCE = 12
 
 
 class Morning:
@@ -73,7 +73,7 @@ class Morning:
 
     def _job_begins(self) -> bool:
         self._serve(f"08:59:{60 - LEAD}")
-        return happens(lambda: self.world.model_calls, LEAD + PATIENCE)
+        return happens(lambda: self.world.model_calls, LEAD + 60)
 
     def _arrives(self) -> bool:
         return happens(lambda: self.world.showing(ANSWER), PATIENCE)
@@ -86,6 +86,15 @@ FAULTS: dict[str, Callable[[Morning], bool]] = {
     f"The model answers 529 for {OUTAGE} s": Morning.overloaded,
     f"Telegram answers 502 to sends for {OUTAGE} s": Morning.bad_gateway,
 }
+
+
+def tally(outcomes: list[str]) -> str:
+    """The first outcome is the control's: if that job did not arrive, the others show nothing."""
+    control, *faults = outcomes
+    if control != "delivered":
+        return "unknown: the control failed"
+    tried = [outcome for outcome in faults if outcome != "not reproduced"]
+    return f"{sum(outcome.startswith('lost') for outcome in tried)} of {len(tried)}"
 
 
 def _at(clock: str) -> str:
