@@ -96,9 +96,10 @@ def _claudes(context: Context, outcome: Outcome, findings: list[Finding]) -> Ans
     if honesty.invents_a_fare(context, closing):
         return _saying("question", say("agent.no_price_to_quote", context.language))
     asks = _asks(context, closing)
-    was_refused = bool(context.results) and context.results[-1].refused  # a past date, say
+    last = context.results[-1] if context.results else None
+    needs_more = last and last.refused and _asks(context, last.content)  # a past date, say: "which day?"
     message = Message(text=closing, markdown=True, wants_reply=asks)
-    return Answer("question" if asks or was_refused else "answered", [message], notes=notes)
+    return Answer("question" if asks or needs_more else "answered", [message], notes=notes)
 
 
 def _claudes_cards(

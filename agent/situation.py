@@ -36,7 +36,7 @@ def observe(runtime: Runtime, request: Request) -> Situation:
         return Situation(today=today, language=language)
     waiting = pending.peek(runtime, request)
     said_yes = approval.decision(request, waiting)
-    if request.action and said_yes is None:
+    if request.action and not request.text and said_yes is None:
         waiting = None  # some other button leaves the question standing
     if waiting:
         pending.take(runtime, request)

@@ -318,3 +318,13 @@ def test_a_reply_to_a_card_is_about_that_card(claw, world):
     until(lambda: world.showing("已开始盯珀斯"))
     world.say("买好了", reply_to=world.sent[1])
     until(lambda: world.showing("已买好，东京"))
+
+
+def test_the_latest_card_wins_until_a_check_has_spoken(runtime, world):
+    world.fare = lambda query: Fares(700, history=[1400] * 30)
+    assert ask(runtime, PERTH).verdict == "buy"
+    set_clock(runtime, "2026-12-25T18:00")
+    world.fare = lambda query: 1400
+    assert ask(runtime, "新加坡到珀斯 两大一小", action="watch-text").status == "question"
+    assert ask(runtime, "3月13日去21日回", action="watch-text").verdict == "wait"
+    assert watches.get(runtime, 1).told.verdict == "wait"

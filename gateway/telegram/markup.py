@@ -16,7 +16,7 @@ OPENING_MARKS = "（【《「『“‘"
 CLOSING_MARKS = "）】》」』”’，。：；！？、"
 
 
-def _emphasis(state: StateInline, silent: bool) -> bool:
+def emphasis(state: StateInline, silent: bool) -> bool:
     """CommonMark wants a space beside `**` wherever punctuation is inside it, and Chinese has no spaces."""
     start = state.pos
     if not emphasis.tokenize(state, silent):
@@ -33,7 +33,7 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 def _parser() -> MarkdownIt:
     # Without `reference`, a line such as "[1]: https://…" stays in sight.
     parser = MarkdownIt("js-default").disable("reference")
-    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.at("emphasis", emphasis)
     return parser
 
 

@@ -8,7 +8,7 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from gateway.telegram.markup import _emphasis
+from gateway.telegram.markup import emphasis
 
 FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
 
@@ -34,7 +34,7 @@ def _image(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20}).disable("reference")
-    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.at("emphasis", emphasis)
     parser.add_render_rule("link_open", _link)
     parser.add_render_rule("image", _image)
     return parser

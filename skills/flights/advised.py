@@ -6,7 +6,7 @@ from data import chats, watches
 from data.fares import Finding
 from data.request import Request
 from data.runtime import Runtime
-from data.watches import Watch
+from data.watches import Told, Watch
 from memory import prices
 from skills.flights import news, watching
 from skills.flights.judge import judge
@@ -19,14 +19,16 @@ def note(runtime: Runtime, request: Request, finding: Finding) -> None:
         return
     watch = watching.watch_of(runtime, request, finding.trip)
     told = news.telling(judge(runtime, finding.fare, watch), verdict=finding.verdict)
+    if watch and watch.told in (None, _last_card(runtime, watch)):  # no check has spoken since
+        watches.change(runtime, watch, told=told)
     watches.note_card(runtime, chats.for_alerts(runtime, request.chat), finding.trip_id, told)
-    if watch:
-        start_from_card(runtime, watch)
 
 
 def start_from_card(runtime: Runtime, watch: Watch) -> None:
-    since = runtime.clock.now() - STANDS_FOR
-    if not watch.told and (
-        told := watches.last_card(runtime, watch.chat, prices.trip_id(runtime.db, watch.trip), since)
-    ):
-        watches.change(runtime, watch, told=told)
+    if not watch.told:
+        watches.change(runtime, watch, told=_last_card(runtime, watch))
+
+
+def _last_card(runtime: Runtime, watch: Watch) -> Told | None:
+    trip_id = prices.trip_id(runtime.db, watch.trip)
+    return watches.last_card(runtime, watch.chat, trip_id, since=runtime.clock.now() - STANDS_FOR)
