@@ -9,8 +9,14 @@ from data.runtime import Runtime
 def seconds_left(runtime: Runtime, name: str) -> float:
     """How long until `name` is wholly free."""
     now = runtime.clock.now()
-    free_at = runtime.db.value("SELECT free_at FROM paces WHERE id = ? AND set_at <= ?", name, now + SET_BACK)
-    return max(0, (datetime.fromisoformat(free_at) - now).total_seconds()) if free_at else 0
+    row = runtime.db.row(
+        "SELECT free_at, set_at FROM paces WHERE id = ? AND set_at <= ?", name, now + SET_BACK
+    )
+    if not row:
+        return 0
+    # A clock set back a little must not count as turns taken.
+    since = max(now, datetime.fromisoformat(row["set_at"]))
+    return max(0, (datetime.fromisoformat(row["free_at"]) - since).total_seconds())
 
 
 def block(runtime: Runtime, name: str, seconds: float) -> None:

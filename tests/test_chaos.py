@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from benchmarks.chaos.ledger import account
 from benchmarks.chaos.storm import Storm
-from data import queue, watches
+from data import pacing, queue, watches
 from data.trip import Trip
 from gateway.delivery import deliver
 from heartbeat.tick import beat, tick
@@ -64,3 +64,9 @@ def test_a_check_cut_off_before_a_sleep_gives_way_to_the_new_days(runtime, world
     assert queue.claim(runtime, "check") is None
     assert tick(runtime) and deliver(runtime)
     assert [message["shown"].count("珀斯") for message in world.sent] == [1]
+
+
+def test_a_clock_set_back_a_minute_uses_up_nobodys_burst(runtime):
+    assert pacing.allow(runtime, "commands:12", interval=6, burst=10)
+    runtime.clock.set(runtime.clock.now() - timedelta(seconds=110))
+    assert pacing.allow(runtime, "commands:12", interval=6, burst=10)
