@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from gateway.telegram.styled import Span, plain
@@ -19,7 +19,7 @@ CLOSING_MARKS = "）】》」』”’，。：；！？、"
 def emphasis(state: StateInline, silent: bool) -> bool:
     """CommonMark wants a space beside `**` wherever punctuation is inside it, and Chinese has no spaces."""
     start = state.pos
-    if not emphasis.tokenize(state, silent):
+    if not rules_inline.emphasis.tokenize(state, silent):
         return False
     before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
     if state.src[start] == "*" and CJK.search(before + after):
