@@ -2,8 +2,11 @@
 
 import os
 import sys
+from contextlib import suppress
 
 from data.errors import FareclawError, UsageError
+
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -12,12 +15,34 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     os.umask(0o077)
     try:
-        from gateway.cli.app import app
-
-        app(prog_name="fareclaw")
+        _run()
     except FareclawError as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:  # the reader, `head` say, has had enough
+        sys.exit(1)
     except OSError as error:
         print(f"Could not use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
         sys.exit(1)
+
+
+def _run() -> None:
+    from gateway.cli.app import app
+
+    try:
+        app(prog_name="fareclaw")
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """Left to Python's exit, output that cannot be written would end in an error dump and status 120."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()
+        error.filename = "standard output"
+        raise

@@ -1,0 +1,45 @@
+"""A command that cannot go on ends in plain words, or in none."""
+
+import logging
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from data.logs import Redacting
+
+
+def export_into(claw, output):
+    command = [claw.command, "history", "export"]
+    done = subprocess.run(
+        command, env=claw.env, cwd=claw.folder, stdout=output, stderr=subprocess.PIPE, text=True
+    )
+    return done.returncode, done.stderr
+
+
+def test_a_closed_pipe_ends_quietly(claw):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as pipe:
+        assert export_into(claw, pipe) == (1, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_that_does_not_fit_is_one_sentence(claw):
+    with Path("/dev/full").open("w") as full:
+        assert export_into(claw, full) == (1, "Could not use standard output: No space left on device.\n")
+
+
+def test_the_terminals_log_line_names_a_damaged_database(runtime):
+    runtime.db_path.write_bytes(b"not a database" * 500)
+    with closing(sqlite3.connect(runtime.db_path)) as db:
+        try:
+            db.execute("SELECT * FROM queue")
+        except sqlite3.Error:
+            record = logging.makeLogRecord({"msg": "Could not store the task", "exc_info": sys.exc_info()})
+    line = Redacting(runtime, tracebacks=False).format(record)
+    assert "fareclaw.db is damaged" in line and "Traceback" not in line
