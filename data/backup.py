@@ -1,6 +1,8 @@
 """A backup: one zip file with the database and the family's files, and no keys."""
 
+import errno
 import os
+import sqlite3
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from data import snapshot
-from data.errors import UsageError
+from data.errors import FareclawError, UsageError
 from data.runtime import Runtime
 
 DATABASE = "fareclaw.db"
@@ -58,12 +60,23 @@ def make(runtime: Runtime, target: Path | None = None, *, with_database: bool = 
     """Safe while serving. `target` is a file or a folder, and is only ever replaced by a whole backup."""
     file = new_name(runtime, "fareclaw", ".zip", target) if target is None or target.is_dir() else target
     _check_place(runtime, file)
+    if with_database:
+        snapshot.verify(runtime.db_path)  # a damaged one must not replace last night's good backup
+    try:
+        return _write(runtime, file, with_database=with_database)
+    except (OSError, sqlite3.OperationalError) as error:
+        causes = {getattr(error, "errno", None), getattr(error, "sqlite_errorname", None)}
+        if causes & {errno.ENOSPC, "SQLITE_FULL"}:  # it may be a memory stick, and not the home's disk
+            raise FareclawError(f"The disk that holds {file.parent} is full; no backup was made.") from None
+        raise
+
+
+def _write(runtime: Runtime, file: Path, *, with_database: bool) -> Backup:
     with TemporaryDirectory(dir=file.parent, prefix=".backup-") as scratch:
         draft, copy = Path(scratch, "draft.zip"), Path(scratch, DATABASE)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.comment = SIGNATURE + FORMAT
             if with_database:
-                snapshot.verify(runtime.db_path)  # a damaged one must not replace last night's good backup
                 snapshot.take(runtime.db, copy)
                 archive.write(copy, DATABASE)
             count, left_out = _add_files(runtime, archive)

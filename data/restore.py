@@ -29,6 +29,8 @@ class Restored:
 
 def restore(runtime: Runtime, file: Path) -> Restored:
     """`file` is a backup, or a bare database such as a migration leaves. The runtime's must not be open yet."""
+    if file.is_dir():
+        raise UsageError(f"{file} is a folder; name one backup in it.")
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
     if runtime.db_path.exists() and file.samefile(runtime.db_path):
@@ -93,7 +95,7 @@ def _checked_members(archive: zipfile.ZipFile, file: Path, stage: Path) -> list[
         if member.filename != DATABASE and not backup.is_storable(member.filename):
             raise FareclawError(f"{file} holds {member.filename!r}, which is outside Fareclaw's folders.")
     if (size := sum(member.file_size for member in members)) > shutil.disk_usage(stage).free:
-        raise FareclawError(f"{file} unpacks to {size // 10**6:,} MB, more than the disk has free.")
+        raise FareclawError(f"{file} unpacks to {size / 10**6:,.1f} MB, more than the disk has free.")
     return members
 
 

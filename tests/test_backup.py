@@ -193,7 +193,9 @@ def test_nothing_is_written_through_a_link(fareclaw, home, tmp_path):
     assert (outside / "SKILL.md").read_text() == "theirs"
 
 
-@pytest.mark.parametrize("target", ["home/fareclaw.db", "home/.env", "home/knowledge/b.zip", "nowhere/b.zip"])
+@pytest.mark.parametrize(
+    "target", ["home/fareclaw.db", "home/.env", "home/knowledge/b.zip", "nowhere/b.zip", "usb/"]
+)
 def test_a_backup_replaces_nothing_else(fareclaw, home, target):
     assert fareclaw("backup", target).code == 2
     assert watched(fareclaw) == [1] and TOKEN in (home / ".env").read_text()
@@ -205,6 +207,6 @@ def test_a_full_disk_leaves_the_last_backup(fareclaw, home, tmp_path, monkeypatc
 
     good = (tmp_path / "saved.zip").read_bytes()
     monkeypatch.setattr(zipfile.ZipFile, "write", full)
-    done = fareclaw("backup", "saved.zip")
-    assert done.code == 1 and "full" in done.err
+    done = fareclaw("backup", tmp_path / "saved.zip")
+    assert done.code == 1 and f"{tmp_path} is full" in done.err
     assert (tmp_path / "saved.zip").read_bytes() == good and not list(tmp_path.glob(".backup*"))

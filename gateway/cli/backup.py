@@ -1,10 +1,12 @@
 """`fareclaw backup`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from data.errors import UsageError
 from gateway.cli.output import without_controls
 from gateway.startup import started
 
@@ -15,15 +17,18 @@ NAMED = 5
 
 @app.command()
 def backup(
-    file: Annotated[
-        Path | None, typer.Argument(help="A file or a folder; backups/ in the home folder if not given.")
-    ] = None,
+    target: Annotated[
+        str, typer.Argument(help="A file or a folder; backups/ in the home folder if not given.")
+    ] = "",
 ) -> None:
     """Save the database, memory, skills and knowledge in one zip file. Safe while serving."""
     from data.backup import make
 
     with started() as runtime:
-        made = make(runtime, file and file.expanduser())
+        place = Path(target).expanduser() if target else None
+        if place and target.endswith(("/", os.sep)) and not place.is_dir():  # an unplugged stick, say
+            raise UsageError(f"There is no folder {place}.")
+        made = make(runtime, place)
     print(f"Saved the database and {made.files:,} files in {made.file} ({made.file.stat().st_size:,} bytes).")
     print(
         f"It holds private notes and conversations, but no keys: keep a copy of {runtime.home / '.env'} too."
