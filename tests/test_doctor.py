@@ -51,14 +51,14 @@ def test_every_wrong_setting_is_named_and_no_service_is_called(fareclaw, env, cl
     said = " ".join(f"{f.detail} {f.remedy}" for f in report(done) if f.name == "settings" and not f.ok)
     for words in ("CURRENCY in the environment", "API_KEY", "DAILY_TOKENS", "mean FARECLAW_LANGUAGE"):
         assert words in said
-    assert done.code == 1 and "of-a-secret" not in done.out and not world.calls
+    assert done.code == 2 and "of-a-secret" not in done.out and not world.calls
     assert any(finding.name == "database" and finding.ok for finding in report(done))
 
 
 def test_an_unreadable_line_is_named(fareclaw, claw):
     claw.write(".env", "# keys\nSERPAPI_API_KEY serp-secret-value\n")
     done = fareclaw("doctor")
-    assert done.code == 1 and "Line 2" in done.out and SERP_KEY not in done.out
+    assert done.code == 2 and "Line 2" in done.out and SERP_KEY not in done.out
 
 
 def test_a_damaged_database_is_left_alone_and_the_rest_is_checked(fareclaw, claw):
@@ -125,6 +125,14 @@ def test_a_source_that_refused_is_left_alone(make_runtime, world):
     runtime, world.fare = make_runtime(FARECLAW_FARE_INTERVAL="1"), lambda query: (429, "no")
     assert "refused" in broken(examine(runtime))["source:google"]
     assert "left alone" in broken(examine(runtime))["source:google"] and len(world.searches) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.imghdr. is deprecated")  # Apprise imports it
+def test_a_mistyped_push_url_is_named_without_being_shown(make_runtime, world):
+    urls = f"{world.url.replace('http', 'json')}/alerts ntfyy://our-trips"
+    found = [f for f in examine(make_runtime(FARECLAW_PUSH_URLS=urls), network=False) if f.name == "push"]
+    assert [finding.ok for finding in found] == [True, False] and "number 2" in found[1].remedy
+    assert "our-trips" not in str(found)
 
 
 def test_a_broken_skill_is_named(runtime, claw):

@@ -36,7 +36,8 @@ def doctor(
         for finding in findings:
             print(lines(finding))
         print(f"\nFaults to mend: {faults}." if faults else "\nNo faults.")
-    raise typer.Exit(bool(faults))
+    has_bad_setting = any(finding.name == "settings" and not finding.ok for finding in findings)
+    raise typer.Exit(2 if has_bad_setting else bool(faults))
 
 
 def lines(finding: "Finding") -> str:

@@ -26,7 +26,7 @@ def examine(runtime: Runtime, *, network: bool = True, save_page: Path | None = 
     checks: dict[str, Check] = {}
     if has_database:
         checks |= {"heartbeat": machine.heartbeat, "outbox": machine.waiting_messages}
-    checks["polling"] = machine.polling
+    checks |= {"polling": machine.polling, "push": machine.push}
     if network:
         checks["bot"] = partial(services.bot, has_database=has_database)
         checks["model"] = partial(services.model, has_database=has_database)

@@ -1,9 +1,11 @@
 """The checks that need no network."""
 
+import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from importlib.util import find_spec
 
 from data import chats, faults, jobs, marks, outbox, snapshot, watches
 from data.db import explain
@@ -88,6 +90,24 @@ def waiting_messages(runtime: Runtime) -> Iterator[Finding]:
             f"Set aside in the last day: {len(refused)}. The latest, to {refused[0].chat}: {refused[0].error}"
         )
         yield Finding("outbox", True, detail, "They are not sent again; later messages are not held up.")
+
+
+def push(runtime: Runtime) -> Iterator[Finding]:
+    """Otherwise a mistyped URL is first noticed when an alert fails to arrive. Nothing is sent."""
+    if not (urls := chats.push_urls(runtime)):
+        return
+    if not find_spec("apprise"):
+        yield Finding("push", False, "Apprise is not installed.", "Install Fareclaw with its `push` extra.")
+        return
+    from apprise import Apprise
+
+    logging.getLogger("apprise").disabled = True  # its lines quote pieces of the secret URL
+    for number, (chat, url) in enumerate(urls.items(), 1):
+        if Apprise(url):
+            yield Finding("push", True, f"Apprise understands {chat}.")
+        else:
+            remedy = f"Correct URL number {number} in FARECLAW_PUSH_URLS."
+            yield Finding("push", False, f"Apprise does not understand {chat}.", remedy)
 
 
 def recorded_faults(runtime: Runtime) -> Iterator[Finding]:

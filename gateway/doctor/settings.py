@@ -11,9 +11,9 @@ from gateway.doctor.finding import Finding
 
 
 def check(runtime: Runtime) -> list[Finding]:
-    settings = runtime.settings
-    is_demo = runtime.home != layers.read().home  # its settings come from no file
-    faults = [] if is_demo else list(_faults(layers.read()))
+    settings, stack = runtime.settings, layers.read()
+    is_demo = runtime.home != stack.home  # its settings come from no file
+    faults = [] if is_demo else list(_faults(stack))
     summary = f"Home {runtime.home}; time zone {settings.timezone}; language {settings.language}."
     return faults or [Finding("settings", True, summary)]
 
