@@ -18,7 +18,10 @@ def current(runtime: Runtime, chat: str) -> str:
 
 
 def configured(runtime: Runtime) -> list[str]:
-    return [current(runtime, str(chat)) for chat in runtime.settings.telegram_chat_id]
+    moved = {
+        row["id"]: row["moved_to"] for row in runtime.db.rows("SELECT * FROM chats WHERE moved_to NOT NULL")
+    }
+    return [moved.get(chat, chat) for chat in map(str, runtime.settings.telegram_chat_id)]
 
 
 def family(runtime: Runtime) -> str:
@@ -91,6 +94,7 @@ def move(runtime: Runtime, old: str, new: str) -> None:
             ("watches", "chat"),
             ("digest", "chat"),
             ("pending", "chat"),
+            ("cards", "chat"),
             ("conversations", "id"),
             ("exchanges", "conversation"),
         ):

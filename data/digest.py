@@ -14,7 +14,8 @@ class Entry(Record):
 
 
 def add(runtime: Runtime, key: str, watch: Watch, text: str) -> None:
-    runtime.db.insert("digest", key=key, chat=watch.chat, thread=watch.thread, text=text)
+    """A newer entry stands in for one that an interrupted day left behind."""
+    runtime.db.upsert("digest", id=watch.id, key=key, chat=watch.chat, thread=watch.thread, text=text)
 
 
 def waiting(runtime: Runtime) -> list[Entry]:

@@ -19,7 +19,7 @@ class Task:
     key: str
     kind: Kind
     payload: str
-    tries: int  # starts that no ending followed, this one included
+    tries: int  # starts in a row that got no further, this one included
     failures: int  # rounds that ended in failure and were put off
 
 
@@ -39,7 +39,7 @@ def claim(runtime: Runtime, kind: Kind) -> Task | None:
     """A task left from before a sleep is passed over once its next slot has come: the next beat replaces it."""
     now = runtime.clock.now()
     sql = """
-        SELECT id, key, kind, payload, tries + 1 AS tries, failures FROM queue AS task
+        SELECT id, key, kind, payload, tries, failures, progress FROM queue AS task
         WHERE state = 'waiting' AND kind = ? AND (not_before IS NULL OR not_before <= ? OR changed_at > ?)
           AND NOT EXISTS (SELECT 1 FROM queue WHERE lane = task.lane AND state = 'running')
           AND (changed_at > ? OR lane NOT IN (
@@ -53,8 +53,21 @@ def claim(runtime: Runtime, kind: Kind) -> Task | None:
     with runtime.db.transaction():
         if not (row := runtime.db.row(sql, *values)):
             return None
-        runtime.db.update("queue", row["id"], state="running", claim=runtime.locks.claim, tries=row["tries"])
-    return Task(**row)
+        # A task that got further before the crash is unlucky rather than poisonous, so its count starts again.
+        progress = _calls_completed(runtime, row["key"])
+        tries = 1 if progress > row["progress"] else row["tries"] + 1
+        changes = {"state": "running", "claim": runtime.locks.claim, "tries": tries, "progress": progress}
+        runtime.db.update("queue", row["id"], **changes)
+    return Task(row["id"], row["key"], kind, row["payload"], tries, row["failures"])
+
+
+def _calls_completed(runtime: Runtime, key: str) -> int:
+    """A task's runs have its key, or its key and then a colon."""
+    sql = """
+        SELECT count(*) FROM runs JOIN steps ON run_id = runs.id
+        WHERE (key = ? OR (key > ? AND key < ?)) AND kind = 'result'
+    """
+    return int(runtime.db.value(sql, key, f"{key}:", f"{key};"))
 
 
 def free_orphans(runtime: Runtime) -> None:

@@ -77,6 +77,8 @@ def resume(runtime: Runtime, run_id: int) -> None:
 def finish(runtime: Runtime, reply: Reply) -> None:
     ending = {"status": reply.status, "planner": reply.planner, "finished_at": runtime.clock.now()}
     runtime.db.update("runs", reply.run_id, reply=reply, **ending)
+    if reply.status != "failed":  # the prompt is most of a trace's size, and was kept only for resuming
+        runtime.db.run("DELETE FROM steps WHERE run_id = ? AND kind = 'opening'", reply.run_id)
 
 
 def add_step(

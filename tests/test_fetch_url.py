@@ -166,7 +166,13 @@ def test_an_error_page_is_an_error_and_still_untrusted(fetch):
     assert result.is_error and result.untrusted and "HTTP 400" in result.content and "range" in result.content
 
 
-@pytest.mark.parametrize(("packing", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress)])
+def in_two_parts(data):
+    return gzip.compress(data[:5]) + gzip.compress(data[5:])
+
+
+@pytest.mark.parametrize(
+    ("packing", "pack"), [("gzip", gzip.compress), ("gzip", in_two_parts), ("deflate", zlib.compress)]
+)
 def test_compressed_pages(fetch, packing, pack):
     assert fetch((200, pack(PROSE.encode()), PLAIN | {"content-encoding": packing})).content == PROSE
 

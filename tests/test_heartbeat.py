@@ -7,6 +7,7 @@ import pytest
 from family import ask, posted, request, set_clock, submit, tick_at
 
 from agent import Request, messages_api
+from agent.toolbox import Toolbox
 from data import jobs, queue, runs, schedule
 from data.errors import Refusal, UsageError
 from heartbeat import ping, question, tick
@@ -175,3 +176,16 @@ def test_a_job_from_before_the_bot_reports_to_the_family(runtime):
     set_clock(runtime, "2026-12-26T09:01")
     tick.tick(runtime)
     assert [parcel.chat for parcel in posted(runtime)] == [str(runtime.settings.telegram_chat_id[0])]
+
+
+def test_a_task_that_gets_further_each_time_is_not_set_aside(runtime, monkeypatch):
+    real = Toolbox.run
+
+    def crashing_after_each_call(*args, **more):
+        real(*args, **more)
+        raise RuntimeError
+
+    monkeypatch.setattr(Toolbox, "run", crashing_after_each_call)
+    submit(runtime, f"{PERTH}，帮我盯着")
+    [answer] = tick_at(runtime, "2026-12-25T16:01")
+    assert "已开始盯" in answer.whole_text

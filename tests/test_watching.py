@@ -8,6 +8,7 @@ from family import ADVISE, action_of, ask, loud, posted, press, set_clock, submi
 
 from agent import Request
 from data import members, watches
+from data.digest import add as add_to_digest
 from data.trip import Trip
 from heartbeat import tick
 from skills.flights import watching
@@ -64,7 +65,7 @@ def test_quiet_days_give_one_silent_digest_and_cost_no_tokens(make_runtime, worl
         ([1380, 1365, 1350, 1335, 1330], None, [3]),  # a slow drift adds up to a new low
         ([1380, 1420, 1470, 1520, 1530], None, [3]),  # and to a rise
         ([1000, 1120, 1000, 1120, 1000, 1120], None, [1, 2]),  # a see-saw does not ring for ever
-        ([1260, 1249, 1251, 1249, 1251, 1249], 1250, [1, 2]),  # nor does a fare that hovers at the target
+        ([1260, 1249, 1251, 1249, 1251, 1249], 1250, [1]),  # nor does a fare that hovers at the target
         ([1190, 1190], 1250, [0]),
         ([1240, 1550, 1230, 1550, 1230], 1250, [0, 1, 2]),  # after a rise, the target is news once more
     ],
@@ -328,3 +329,14 @@ def test_the_latest_card_wins_until_a_check_has_spoken(runtime, world):
     assert ask(runtime, "新加坡到珀斯 两大一小", action="watch-text").status == "question"
     assert ask(runtime, "3月13日去21日回", action="watch-text").verdict == "wait"
     assert watches.get(runtime, 1).told.verdict == "wait"
+
+
+def test_once_it_is_time_to_buy_a_rising_fare_does_not_nag(runtime, world):
+    watch(runtime, TRIP.on(date(2027, 1, 5)))
+    assert rings(days(runtime, world, [1000, 1150, 1300, 1500])) == [0]
+
+
+def test_a_digest_left_by_a_crash_does_not_list_a_watch_twice(runtime, world):
+    add_to_digest(runtime, "yesterday", watch(runtime), "珀斯 昨天的价格")
+    [message] = tick_at(runtime, "2026-12-26T09:01")
+    assert message.text.count("珀斯") == 1 and "1,380" in message.text

@@ -9,6 +9,7 @@ CREATE TABLE queue (
     state TEXT NOT NULL DEFAULT 'waiting', -- waiting, running, done, failed
     claim TEXT,
     tries INTEGER NOT NULL DEFAULT 0,
+    progress INTEGER NOT NULL DEFAULT 0, -- tool calls completed when the latest try began
     failures INTEGER NOT NULL DEFAULT 0,
     not_before TEXT,
     changed_at TEXT NOT NULL
@@ -95,8 +96,8 @@ CREATE TABLE watches (
 CREATE INDEX watches_chat ON watches (chat, trip);
 
 CREATE TABLE digest (
-    id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL UNIQUE,
+    id INTEGER PRIMARY KEY, -- the watch's
+    key TEXT NOT NULL,
     chat TEXT NOT NULL,
     thread INTEGER,
     text TEXT NOT NULL

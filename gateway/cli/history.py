@@ -1,7 +1,8 @@
 """`fareclaw history`: look at stored prices, and move them in and out as CSV."""
 
-import io
+import codecs
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -31,14 +32,13 @@ def export_prices(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save to this file.")] = None,
 ) -> None:
     """Write every price as CSV: one row a trip and day, its cheapest."""
-    sheet = io.StringIO()
     with started() as runtime:
-        written = pricefile.write(prices.everything(runtime.db), sheet)
+        rows = prices.everything(runtime.db)  # a damaged database is named before any file is emptied
+        # As bytes, or Windows would double the line ends.
+        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
+            written = pricefile.write(rows, codecs.getwriter("utf-8")(file))
     if output:
-        output.write_bytes(sheet.getvalue().encode())
         print(f"Saved {_count(written)} to {output}.")
-    else:
-        sys.stdout.buffer.write(sheet.getvalue().encode())  # as bytes, or Windows would double the line ends
 
 
 @app.command("import")

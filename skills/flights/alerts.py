@@ -65,7 +65,11 @@ def digest_entry(
     runtime: Runtime, watch: Watch, finding: Finding, judgement: Judgement, told: Told, language: Language
 ) -> str:
     """Today's fare under the verdict, target and day that were last announced."""
-    fare, change = judgement.fare, judgement.trend.change_1d
+    fare = judgement.fare
+    is_another_day = watch.told is not None and not watch.told.is_about(
+        fare
+    )  # than yesterday's digest showed
+    change = None if is_another_day else judgement.trend.change_1d
     moved = "same" if not change else "lower" if change < 0 else "higher"
     amount = wording.money(abs(change or Decimal()), fare.currency, language)
     return describe.lines(

@@ -46,10 +46,15 @@ def _happened(judgement: Judgement, watch: Watch, tried: Mapping[date, Decimal |
         "buy": told.is_about(fare) and is_buy and not was_buy,
         "low": is_lowest and 1 + change <= CLEARLY_LOWER,
         "drop": change <= -BIG_MOVE,
-        "not_buy": told.is_about(fare) and was_buy and not is_buy,
-        "rise": change >= BIG_MOVE,
+        "not_buy": told.is_about(fare) and was_buy and not is_buy and not _buy_stands(told, judgement),
+        "rise": change >= BIG_MOVE and not (was_buy and is_buy),  # "still buy, only dearer" is nagging
     }
     return [kind for kind, is_so in facts.items() if is_so]
+
+
+def _buy_stands(told: Told, judgement: Judgement) -> bool:
+    """A "buy" is not withdrawn over a few dollars."""
+    return told.rules_verdict == "buy" and judgement.fare.price * CLEARLY_LOWER < told.price
 
 
 def _change(told: Told, judgement: Judgement, same_day: Decimal | None) -> Decimal:
@@ -102,6 +107,6 @@ def after_quiet_day(judgement: Judgement, watch: Watch) -> Told:
     told = watch.told
     if told is None or not told.is_about(judgement.fare):
         return telling(judgement, told)
-    if told.rules_verdict == judgement.verdict:
+    if told.rules_verdict == judgement.verdict or _buy_stands(told, judgement):
         return told
     return telling(judgement, told).model_copy(update={"price": told.price})  # so that a drift still adds up

@@ -20,6 +20,7 @@ from skills.web.network import Network
 SECONDS = 20
 MOST_BYTES = 5_000_000
 MOST_REDIRECTS = 5
+MOST_GZIP_PARTS = 100
 REDIRECTS = (301, 302, 303, 307, 308)
 HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; Fareclaw)",
@@ -93,12 +94,16 @@ def _body(chunks: Iterable[bytes], headers: httpx.Headers) -> bytes:
 
 def _unpacked(packed: bytes) -> bytes:
     """Never more than the limit is unpacked, so a small bomb costs no more than a large page."""
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its first bytes
-    body = unpacker.decompress(packed, MOST_BYTES + 1)
-    _check_size(len(body))
-    if not unpacker.eof:
-        raise zlib.error
-    return body
+    body = b""
+    for _ in range(MOST_GZIP_PARTS):  # a server may send several, one after another
+        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, by its first bytes
+        body += unpacker.decompress(packed, MOST_BYTES + 1 - len(body))
+        _check_size(len(body))
+        if not unpacker.eof:
+            break
+        if not (packed := unpacker.unused_data).startswith(b"\x1f\x8b"):
+            return body
+    raise zlib.error
 
 
 def _check_size(size: int) -> None:

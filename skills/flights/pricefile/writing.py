@@ -1,6 +1,7 @@
 """Write prices so that Excel opens them, nothing in them runs, and they import again without loss."""
 
 import csv
+from codecs import StreamWriter
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
@@ -12,7 +13,7 @@ from skills.flights.pricefile.cells import guard
 from skills.flights.pricefile.table import COLUMNS
 
 
-def write(rows: Iterable[DayPrice], file: TextIO) -> int:
+def write(rows: Iterable[DayPrice], file: TextIO | StreamWriter) -> int:
     """Write to a UTF-8 stream opened with `newline=""`, and return the number of rows."""
     file.write("\ufeff")  # without it, Excel reads UTF-8 as the system's own code page
     writer = csv.DictWriter(file, list(COLUMNS))
