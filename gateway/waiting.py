@@ -1,4 +1,4 @@
-"""Two ways for the event loop to wait."""
+"""Waiting for an event, or for work in another thread."""
 
 import asyncio
 import threading
@@ -19,7 +19,11 @@ async def pause(woken: asyncio.Event, seconds: float | None) -> None:
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """Like `asyncio.to_thread`, but a call that hangs cannot keep the process from ending."""
+    return await asyncio.wrap_future(in_background(work))
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Like an executor, but a call that hangs cannot keep the process from ending."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
@@ -30,4 +34,4 @@ async def in_thread(work: Callable[[], T]) -> T:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return outcome

@@ -2,10 +2,9 @@
 
 import json
 import sys
-import threading
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 
 from agent import run_agent
 from data import runs
@@ -13,6 +12,7 @@ from data.request import Reply, Request
 from data.runs import Step
 from data.runtime import Runtime
 from gateway.cli.output import without_controls
+from gateway.waiting import in_background
 
 LOOK_EVERY = 0.05
 LINE = 160
@@ -37,7 +37,7 @@ def show(step: Step) -> None:
 def follow(runtime: Runtime, request: Request, on_step: Callable[[Step], None] = show) -> Reply:
     """Run a request, tailing its trace as any gateway would. Ctrl-C stops the run; a second one leaves."""
     key = f"terminal:{uuid.uuid4()}"
-    future = _in_background(lambda: run_agent(request.model_copy(update={"key": key}), runtime=runtime))
+    future = in_background(lambda: run_agent(request.model_copy(update={"key": key}), runtime=runtime))
     run_id, seen, is_stopping = None, 0, False
     while True:
         try:
@@ -53,17 +53,3 @@ def follow(runtime: Runtime, request: Request, on_step: Callable[[Step], None] =
                 raise
             runs.ask_to_stop(runtime, run_id)
             is_stopping = True
-
-
-def _in_background(work: Callable[[], Reply]) -> Future[Reply]:
-    """An executor's thread would keep the process alive after Ctrl-C."""
-    future: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
