@@ -1,6 +1,5 @@
 """Starting a command: settings, the log, and plain words for whatever goes wrong."""
 
-import errno
 import logging
 import sqlite3
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def started(settings: Settings | None = None, *, log_to_terminal: bool = False) -> Iterator[Runtime]:
-    """A runtime for the length of a command. Any error leaves as a `FareclawError` with no secret in it."""
+    """A runtime for the length of a command. Errors leave in plain words, with no secret in them."""
     with Runtime(settings) as runtime:
         logs.start(runtime, to_terminal=log_to_terminal)
         try:
@@ -30,12 +29,8 @@ def started(settings: Settings | None = None, *, log_to_terminal: bool = False) 
         except sqlite3.Error as error:
             log.debug("Database error", exc_info=True)
             raise FareclawError(explain(error, runtime.db_path)) from None
-        except OSError as error:
-            if error.errno == errno.ENOSPC:
-                raise FareclawError(f"The disk is full; free some space for {runtime.home}.") from None
-            raise
         except Exception as error:
-            if hasattr(error, "exit_code"):  # the command line's own way out
+            if isinstance(error, OSError) or hasattr(error, "exit_code"):  # the command line words these
                 raise
             log.exception("Unexpected error")
             where = runtime.home / "fareclaw.log"

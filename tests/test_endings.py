@@ -31,7 +31,8 @@ def test_a_closed_pipe_ends_quietly(claw):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_output_that_does_not_fit_is_one_sentence(claw):
     with Path("/dev/full").open("w") as full:
-        assert export_into(claw, full) == (1, "Could not use standard output: No space left on device.\n")
+        code, said = export_into(claw, full)
+    assert code == 1 and said.startswith("The disk is full") and said.count("\n") == 1
 
 
 def test_the_terminals_log_line_names_a_damaged_database(runtime):

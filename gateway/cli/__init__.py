@@ -1,5 +1,6 @@
 """The `fareclaw` command. Each subcommand is a module with a typer `app`, imported only when it runs."""
 
+import errno
 import os
 import sys
 from contextlib import suppress
@@ -24,7 +25,7 @@ def main() -> None:
     except BrokenPipeError:  # the reader, `head` say, has had enough
         sys.exit(1)
     except OSError as error:
-        print(f"Could not use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
+        print(_explain(error), file=sys.stderr)
         sys.exit(1)
 
 
@@ -41,8 +42,14 @@ def _flush() -> None:
     """Left to Python's exit, output that cannot be written would end in an error dump and status 120."""
     try:
         print(end="", flush=True)
-    except OSError as error:
+    except OSError:
         with suppress(OSError):
             sys.stdout.close()
-        error.filename = "standard output"
         raise
+
+
+def _explain(error: OSError) -> str:
+    name = error.filename or "a file"
+    if error.errno == errno.ENOSPC:
+        return f"The disk is full, so {name} could not be written; free some space."
+    return f"Could not use {name}: {error.strerror or error}."
