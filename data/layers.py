@@ -48,7 +48,8 @@ def read(environ: Mapping[str, str] | None = None, cwd: Path | None = None) -> L
     folder = cwd or Path.cwd()
     environment = Layer(ENVIRONMENT, _ours(os.environ if environ is None else environ))
     near = _file(folder / ".env")
-    home = Path((near.values | environment.values).get(HOME) or _default_home()).expanduser().absolute()
+    named = (near.values | environment.values).get(HOME)
+    home = Path(os.path.expanduser(named) if named else _default_home()).absolute()  # noqa: PTH111 - never raises
     is_at_home = folder.resolve() == home.resolve()
     return Layers(home, _file(home / ".env"), (environment,) if is_at_home else (environment, near))
 

@@ -141,6 +141,17 @@ class Settings(BaseSettings, env_prefix="FARECLAW_", frozen=True, validate_defau
             raise ValueError("holds a space or a character that no key has")
         return value
 
+    @field_validator("ping_url")
+    @classmethod
+    def _secret_url(cls, value: SecretStr) -> SecretStr:
+        _url(value.get_secret_value())
+        return value
+
+    @field_validator("push_urls", mode="before")
+    @classmethod
+    def _spaces_between(cls, value: str) -> str:
+        return re.sub(r"[,，;]\s*(?=\w+://)", " ", value)  # a comma inside one URL stays
+
     @property
     def fare_sources(self) -> tuple[SourceName, ...]:
         return self.sources or (("google", "serpapi") if self.serpapi_api_key else ("google",))

@@ -4,13 +4,14 @@ import logging
 import sqlite3
 from importlib import import_module
 
-from data import members, outbox, queue
+from data import jobs, members, outbox, queue
 from data.locales import language_of, say
 from data.message import Message
 from data.queue import Task
 from data.request import Request
 from data.runtime import Runtime
 from heartbeat import roundup
+from heartbeat.slots import Slot
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,16 @@ def _set_aside(runtime: Runtime, task: Task) -> None:
             message = Message(text=say("heartbeat.set_aside_question", language_of(request.text, language)))
             outbox.post(runtime, key, request.chat, message, request.thread, request.reply_to)
         else:
-            message = Message(text=say("heartbeat.set_aside_scheduled", language, what=task.key), silent=True)
+            message = Message(
+                text=say("heartbeat.set_aside_scheduled", language, what=_name(runtime, task)), silent=True
+            )
             for chat in members.owner_chats(runtime):
                 outbox.post(runtime, f"{key}:{chat}", chat, message)
         queue.finish(runtime, task, "failed")
+
+
+def _name(runtime: Runtime, task: Task) -> str:
+    """As `watch list` and `job list` would show it."""
+    number = Slot.model_validate_json(task.payload).id
+    job = jobs.get(runtime, number) if task.kind == "job" else None
+    return job.request.text[:60] if job else say("heartbeat.watch", runtime.settings.language, id=number)

@@ -5,12 +5,14 @@ import os
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from data.logs import Redacting
+from standins import PERTH, until
 
 
 def export_into(claw, output):
@@ -44,3 +46,29 @@ def test_the_terminals_log_line_names_a_damaged_database(runtime):
             record = logging.makeLogRecord({"msg": "Could not store the task", "exc_info": sys.exc_info()})
     line = Redacting(runtime, tracebacks=False).format(record)
     assert "fareclaw.db is damaged" in line and "Traceback" not in line
+
+
+def test_sigterm_hands_a_ticks_work_back_without_counting_a_crash(claw, world, runtime):
+    claw.run("watch", "add", PERTH)
+    stopped = threading.Event()
+    world.fare = lambda query: stopped.wait(60) and 1380
+    tick = claw.at("2026-12-26T09:01").start("tick")
+    until(lambda: world.searches, 60)
+    tick.terminate()
+    assert tick.wait(30) == 130 and runtime.db.value("SELECT tries FROM queue") == 0
+    stopped.set()
+    claw.run("tick")
+    assert len(world.showing("1380")) == 1
+
+
+def test_damage_in_a_table_that_a_tick_would_not_read_is_still_named(claw, make_runtime):
+    with make_runtime() as runtime:
+        page = runtime.db.value("SELECT rootpage FROM sqlite_master WHERE name = 'prices'")
+    with runtime.db_path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"scribbles" * 100)
+    before = runtime.db_path.read_bytes()
+    assert (
+        "fareclaw.db is damaged" in claw.run("tick", ok=False).stderr
+        and runtime.db_path.read_bytes() == before
+    )

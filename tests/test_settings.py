@@ -74,6 +74,7 @@ def test_a_broken_line_is_named_by_number(loaded, tmp_path):
         ("FARECLAW_SOURCES", "serpapi"),
         ("FARECLAW_NOW", "2026-12-25T16:00"),
         ("TELEGRAM_CHAT_ID", "family"),
+        ("FARECLAW_PING_URL", "example.org/secret"),
         ("ANTHROPIC_BASE_URL", "localhost"),
         ("ANTHROPIC_API_KEY", "top secret"),
     ],
@@ -82,6 +83,13 @@ def test_a_bad_setting_gets_one_sentence_that_names_it(loaded, name, value):
     with pytest.raises(UsageError, match=name) as refusal:
         loaded(**{name: value})
     assert "\n" not in str(refusal.value) and "secret" not in str(refusal.value)
+
+
+def test_push_urls_may_be_separated_by_commas(loaded):
+    assert loaded(FARECLAW_PUSH_URLS="ntfy://a?tags=x,y, bark://b").secrets == [
+        "ntfy://a?tags=x,y",
+        "bark://b",
+    ]
 
 
 def test_quiet_hours(loaded):

@@ -9,6 +9,8 @@ from sqlite_utils import Database, Migrations
 from data.db import Db
 from data.errors import FareclawError
 
+CHECKED_BYTES = 8_000_000  # a few hundredths of a second to read
+
 
 def _migrations() -> Migrations:
     migrations = Migrations("fareclaw")
@@ -39,8 +41,17 @@ def check_version(db: Db, path: Path) -> list[str]:
     return applied
 
 
+def _check_pages(db: Db, path: Path) -> None:
+    """Damage is otherwise met only after writing around it. A large file is left to `doctor` and `backup`."""
+    if path.stat().st_size <= CHECKED_BYTES and db.value("PRAGMA quick_check(1)") != "ok":
+        raise FareclawError(
+            f"{path} is damaged and was left as it is; `fareclaw restore` brings back a backup."
+        )
+
+
 def migrate(db: Db, path: Path) -> None:
     """Bring the database up to date, copying it to `backups/` first."""
+    _check_pages(db, path)
     if len(check_version(db, path)) == len(_files()):
         return
     with FileLock(path.parent / "locks" / "migrating.lock"):

@@ -1,6 +1,8 @@
 """The `fareclaw` command. Each subcommand is a module with a typer `app`, imported only when it runs."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -15,6 +17,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     os.umask(0o077)
+    # Imports make a great many objects that live to the end; looking through them took a fifth of a cold answer.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         _run()
     except FareclawError as error:

@@ -52,4 +52,5 @@ def follow(runtime: Runtime, request: Request, on_step: Callable[[Step], None] =
             if is_stopping or not run_id:
                 raise
             runs.ask_to_stop(runtime, run_id)
+            print("Stopping after this step; Ctrl-C again leaves at once.", file=sys.stderr)
             is_stopping = True

@@ -1,11 +1,14 @@
 """`fareclaw tick`."""
 
+import signal
+
 import typer
 
-from data import faults, outbox
+from data import faults, outbox, queue
 from data.errors import FareclawError
 from data.runtime import Runtime
 from gateway.startup import started
+from gateway.waiting import in_background
 
 app = typer.Typer()
 
@@ -13,16 +16,27 @@ app = typer.Typer()
 @app.command()
 def tick() -> None:
     """Run what is due, deliver what is waiting, and exit. Made for cron; safe at any frequency."""
-    import heartbeat.tick
     from gateway.delivery import deliver
     from heartbeat.ping import ping
 
     with started() as runtime:
-        worked = heartbeat.tick.tick(runtime)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        worked = _work(runtime)
         delivered = deliver(runtime)
         if not (worked and delivered):
             raise FareclawError(_what_failed(runtime, worked=worked, delivered=delivered))
         ping(runtime)
+
+
+def _work(runtime: Runtime) -> bool:
+    """In a thread, since a search in progress would hold a signal up. Being stopped is not a crash."""
+    import heartbeat.tick
+
+    try:
+        return in_background(lambda: heartbeat.tick.tick(runtime)).result()
+    except KeyboardInterrupt:
+        queue.forgive(runtime)
+        raise
 
 
 def _what_failed(runtime: Runtime, *, worked: bool, delivered: bool) -> str:

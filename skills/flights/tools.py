@@ -44,7 +44,8 @@ def search_flights(
     usual_limits: Annotated[bool, Field(description="false drops the family's defaults")] = True,
 ) -> Result:
     """Find and save the party's cheapest fare. Places: names or codes. One way unless a return or stay is
-    given; a round trip with neither is 7 nights (say so). A question has 12 pages, so compare places with calls in one turn."""
+    given; a round trip with neither is 7 nights (say so). A question has 12 pages, so compare places with
+    calls in one turn."""
     if check := context.request.check:  # a scheduled check is about its watch's trip, whatever was asked for
         return _found(_check(context, check.trip))
     last_day = depart_until or depart_date

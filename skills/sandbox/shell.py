@@ -43,6 +43,7 @@ def run(runtime: Runtime, command: str, skills: Mapping[str, Path], seconds: flo
     folder = runtime.home / FOLDER
     folder.mkdir(exist_ok=True)
     folder.chmod(0o700)  # an earlier command may have locked itself out
+    (folder / "skills").mkdir(exist_ok=True)  # bubblewrap would make it readable by all
     shell = "bash" if Path("/bin/bash").exists() else "sh"
     arguments = [
         *(shutil.which("bwrap") or "bwrap", *ISOLATION, *_system(runtime), *_folders(folder, skills)),
