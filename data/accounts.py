@@ -15,7 +15,7 @@ from data.runtime import Runtime
 LONGEST_NAME = 40
 JOBS_FOLLOW_ROLE = """
     UPDATE jobs SET request = json_set(request, '$.caller.owner', json(?))
-    WHERE json_extract(request, '$.caller.id') = ?
+    WHERE json_extract(request, '$.chat') IN (SELECT 'web:' || id FROM console_chats WHERE account_id = ?)
 """
 Theme = Literal["auto", "light", "dark"]
 
@@ -71,6 +71,10 @@ def caller(runtime: Runtime, account: Account) -> Caller:
     return Caller(id=account.person, name=account.name, owner=owner)
 
 
+def callers(runtime: Runtime) -> list[Caller]:
+    return [caller(runtime, account) for account in everyone(runtime)]
+
+
 def add(runtime: Runtime, name: str, password: str | None, *, owner: bool = False) -> Account:
     """With no password, only a one-time link signs the account in."""
     return _add(runtime, name, None if password is None else passwords.hashed(runtime, password), owner)
@@ -95,7 +99,19 @@ def _add(runtime: Runtime, name: str, hashed: str | None, owner: bool) -> Accoun
         "accounts", name=name, folded_name=name.casefold(), password=hashed, owner=owner
     ):
         raise Refusal("web.name_taken", name=name)
-    return require(runtime, name)
+    return _settled(runtime, name)
+
+
+def _settled(runtime: Runtime, name: str) -> Account:
+    """The account, once all that hangs on its role agrees with it."""
+    account = require(runtime, name)
+    is_owner = caller(runtime, account).owner
+    runtime.db.run(JOBS_FOLLOW_ROLE, json.dumps(is_owner), account.id)
+    if is_owner:
+        passes.end_first_invitation(runtime)
+    else:
+        passes.revoke_all(runtime, account.id, "invitation")
+    return account
 
 
 def verify(runtime: Runtime, name: str, password: str, address: str) -> Account:
@@ -115,11 +131,10 @@ def set_password(runtime: Runtime, account: Account, password: str) -> None:
         passes.revoke_all(runtime, account.id)
 
 
-def set_owner(runtime: Runtime, account: Account, *, owner: bool) -> None:
+def set_owner(runtime: Runtime, account: Account, *, owner: bool) -> Account:
     with runtime.db.transaction():
         runtime.db.update("accounts", account.id, owner=owner)
-        passes.revoke_all(runtime, account.id, "invitation")
-        runtime.db.run(JOBS_FOLLOW_ROLE, json.dumps(owner), f"web-{account.id}")
+        return _settled(runtime, account.name)
 
 
 def link(runtime: Runtime, account: Account, telegram: str | None) -> Account:
@@ -127,7 +142,7 @@ def link(runtime: Runtime, account: Account, telegram: str | None) -> Account:
         if others := _select(runtime, "telegram = ? AND id != ?", telegram, account.id):
             raise Refusal("web.already_linked", name=others[0].name)
         runtime.db.update("accounts", account.id, telegram=telegram)
-    return account.model_copy(update={"telegram": telegram})
+        return _settled(runtime, account.name)
 
 
 def prefer(runtime: Runtime, account: Account, language: Language, theme: Theme) -> None:

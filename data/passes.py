@@ -16,6 +16,7 @@ LASTS: dict[Kind, timedelta] = {
     "entry": timedelta(hours=1),  # a link that signs its account in
 }
 LONGEST_LABEL = 60
+FIRST_OWNER = "first owner"  # the label of the invitation that is printed at start-up
 
 
 class Pass(Record):
@@ -66,5 +67,5 @@ def revoke_all(runtime: Runtime, account_id: int, kind: Kind | None = None) -> N
     runtime.db.run("DELETE FROM passes WHERE account_id = ? AND ? IN (kind, '')", account_id, kind or "")
 
 
-def revoke_labelled(runtime: Runtime, kind: Kind, label: str) -> None:
-    runtime.db.run("DELETE FROM passes WHERE kind = ? AND label = ?", kind, label)
+def end_first_invitation(runtime: Runtime) -> None:
+    runtime.db.run("DELETE FROM passes WHERE kind = 'invitation' AND label = ?", FIRST_OWNER)

@@ -121,6 +121,22 @@ def test_the_first_owners_link_is_replaced_at_each_start_until_there_is_an_owner
     assert links.first_owner_link(runtime) is None
 
 
+@pytest.mark.parametrize(
+    "promote",
+    [
+        lambda runtime, _: accounts.add(runtime, "ben", None, owner=True),
+        lambda runtime, anna: accounts.set_owner(runtime, anna, owner=True),
+        lambda runtime, anna: accounts.link(runtime, anna, str(OWNER)),
+    ],
+)
+def test_the_first_owners_link_ends_however_an_owner_is_made(runtime, promote):
+    code = links.first_owner_link(runtime).rpartition("/")[2]
+    anna = accounts.add(runtime, "anna", None)
+    assert passes.find(runtime, "invitation", code)
+    promote(runtime, anna)
+    assert not passes.find(runtime, "invitation", code) and links.first_owner_link(runtime) is None
+
+
 def test_only_the_demo_has_a_way_in_without_a_password(runtime):
     with pytest.raises(FareclawError, match="demo"):
         gateway.web.demo_link(runtime)
@@ -130,11 +146,18 @@ def test_only_the_demo_has_a_way_in_without_a_password(runtime):
         accounts.verify(runtime, "demo", "", "here")
 
 
-def test_losing_the_owners_role_reaches_open_pages_and_jobs(runtime):
-    anna = signed_in(runtime, "anna", owner=True)
-    job = jobs.add(runtime, Request(text="news", caller=anna.caller, chat="web:1"), cron="0 9 * * *")
-    accounts.set_owner(runtime, anna.account, owner=False)
+@pytest.mark.parametrize(("owner", "telegram"), [(True, None), (True, str(MEMBER)), (False, str(OWNER))])
+def test_losing_the_owners_role_reaches_open_pages_jobs_and_invitations(runtime, owner, telegram):
+    anna = signed_in(runtime, "anna", owner=owner, telegram=telegram)
+    chat = console_chats.add(runtime, anna.account.id, "news").chat
+    job = jobs.add(runtime, Request(text="news", caller=anna.caller, chat=chat), cron="0 9 * * *")
+    invitation = passes.issue(runtime, "invitation", anna.account.id, owner=True)
+    if owner:
+        accounts.set_owner(runtime, anna.account, owner=False)
+    else:
+        accounts.link(runtime, anna.account, None)
     assert not anna.is_current(runtime) and not jobs.get(runtime, job.id).request.caller.owner
+    assert not passes.find(runtime, "invitation", invitation)
 
 
 def test_who_sees_which_run(runtime):

@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -134,6 +135,26 @@ def test_everything_but_the_allow_list_needs_a_login(console, guest):
     assert [guest.get(path).status_code for path in ("/login", "/join", "/join/guess")] == [200, 303, 410]
 
 
+def test_a_wrong_address_leads_people_home_and_tells_programs(console, guest, program):
+    assert guest.get("/nowhere", headers=session(console)).headers["location"] == "/"
+    answer = program.get("/api/nowhere")
+    assert answer.status_code == 404 and "/api/docs" in answer.json()["detail"]
+
+
+def test_no_page_names_another_server(console, guest):
+    signed_in = session(console)
+    for path in ("/login", "/", "/memory", "/skills", "/runs", "/account"):  # Trips has booking links
+        page = guest.get(path, headers=signed_in)
+        assert page.status_code == 200 and not re.search("https?://", page.text), path
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_console_starts_no_helper_process(console, guest):
+    guest.get("/", headers=session(console))
+    (server,) = console.claw.children
+    assert not Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text()
+
+
 def test_a_token_opens_no_page(program):
     assert program.get("/").status_code == 303
 
@@ -185,6 +206,7 @@ def test_a_port_in_use_is_named(claw):
         claw.env["FARECLAW_WEB_PORT"] = str(taken.getsockname()[1])
         done = claw.run("serve", "--web", ok=False)
     assert done.returncode == 1 and "FARECLAW_WEB_PORT" in done.stderr
+    assert f"port {claw.env['FARECLAW_WEB_PORT']} of 127.0.0.1: Address already in use. " in done.stderr
 
 
 def test_the_console_is_imported_only_when_it_is_served(env):

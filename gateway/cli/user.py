@@ -7,6 +7,7 @@ import typer
 
 from data import accounts, passes
 from data.accounts import Account
+from data.errors import UsageError
 from data.runtime import Runtime
 from gateway.cli.output import AsJson, print_json, print_table
 from gateway.startup import started
@@ -22,6 +23,8 @@ Owner = Annotated[bool, typer.Option("--owner", help="Owners edit skills and rul
 
 def _new_password() -> str:
     """Never an argument, which other users of the machine could read. A script pipes it in."""
+    if sys.stdin is None:
+        raise UsageError("The password is read from standard input, which is closed.")
     if sys.stdin.isatty():
         return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))
     return sys.stdin.readline().rstrip("\r\n").removeprefix("\ufeff")
@@ -32,8 +35,6 @@ def add(name: Name, owner: Owner = False) -> None:
     """Make an account, asking for its password."""
     with started() as runtime:
         account = accounts.add(runtime, name, _new_password(), owner=owner)
-        if owner:
-            passes.revoke_labelled(runtime, "invitation", links.FIRST_OWNER)
         print(f"{account.name} can log in at {links.address(runtime.settings)} while `serve --web` runs.")
 
 
@@ -72,8 +73,8 @@ def invite(owner: Owner = False) -> None:
 def role(name: Name, owner: Annotated[bool, typer.Option("--owner/--member", help="The new role.")]) -> None:
     """Make an account an owner or a member. One that is linked to a Telegram owner stays an owner."""
     with started() as runtime:
-        accounts.set_owner(runtime, accounts.require(runtime, name), owner=owner)
-        caller = accounts.caller(runtime, accounts.require(runtime, name))
+        account = accounts.set_owner(runtime, accounts.require(runtime, name), owner=owner)
+        caller = accounts.caller(runtime, account)
     print(f"{caller.name} is {'an owner' if caller.owner else 'a member'}.")
 
 

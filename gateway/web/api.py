@@ -17,6 +17,7 @@ from data.locales import say
 from data.request import MOST_CHARACTERS
 from data.runtime import Runtime
 from gateway.web import asking, events, markup, pages, price_history
+from gateway.web.guard import runtime_of
 from gateway.web.person import Person, visible_watches
 from skills.flights import watching
 
@@ -25,17 +26,12 @@ LATE_HEARTBEAT_SECONDS = 300
 router = APIRouter(prefix="/api")
 
 
-def _runtime(request: Request) -> Runtime:
-    runtime: Runtime = request.app.state.runtime
-    return runtime
-
-
 def _person(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> Person:
     person: Person = request.state.person
     return person
 
 
-Home = Annotated[Runtime, Depends(_runtime)]
+Home = Annotated[Runtime, Depends(runtime_of)]
 Bearer = Annotated[Person, Depends(_person)]
 
 

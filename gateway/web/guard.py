@@ -38,6 +38,16 @@ HEADERS = {
 }
 
 
+def runtime_of(connection: HTTPConnection) -> Runtime:
+    runtime: Runtime = connection.app.state.runtime
+    return runtime
+
+
+def is_page(path: str) -> bool:
+    """Whether a person is looking, rather than a program."""
+    return path == "/api/docs" or not path.startswith(("/api/", "/_nicegui"))
+
+
 class Guard:
     def __init__(self, app: ASGIApp, runtime: Runtime) -> None:
         self._app, self._runtime = app, runtime
@@ -66,7 +76,7 @@ class Guard:
         connection.state.person = await asyncio.to_thread(self._person, connection)
         if connection.state.person:
             return None
-        if path == "/api/docs" or not path.startswith(("/api/", "/_nicegui")):
+        if is_page(path):
             return RedirectResponse("/login", 303)
         detail = "Send a personal token as `Authorization: Bearer TOKEN`; `fareclaw user token` makes one."
         return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})

@@ -6,7 +6,6 @@ from data.runtime import Runtime
 from data.settings import Settings
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
-FIRST_OWNER = "first owner"
 DEMO_NAME = "demo"
 
 
@@ -22,10 +21,10 @@ def invitation(runtime: Runtime, *, owner: bool = False, by: int | None = None, 
 
 def first_owner_link(runtime: Runtime) -> str | None:
     """An owner's invitation while there is no owner. The last start's may be in a log, so it ends."""
-    passes.revoke_labelled(runtime, "invitation", FIRST_OWNER)
-    if marks.get(runtime, marks.DEMO) or any(account.owner for account in accounts.everyone(runtime)):
+    passes.end_first_invitation(runtime)
+    if marks.get(runtime, marks.DEMO) or any(each.owner for each in accounts.callers(runtime)):
         return None
-    return invitation(runtime, owner=True, label=FIRST_OWNER)
+    return invitation(runtime, owner=True, label=passes.FIRST_OWNER)
 
 
 def demo_link(runtime: Runtime) -> str:

@@ -1,17 +1,19 @@
 """The console's server: FastAPI for signing in and the API, NiceGUI for the rest, the guard around both."""
 
 import asyncio
+import multiprocessing
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+import nicegui
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
-from nicegui import ui
 
 from data.errors import FareclawError
 from data.runtime import Runtime
@@ -43,7 +45,9 @@ def build(runtime: Runtime, wake: Callable[[], None]) -> FastAPI:
     app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     shell.add_pages(runtime, wake)
-    ui.run_with(
+    nicegui.app.add_exception_handler(404, _not_found)
+    _start_no_helper()
+    nicegui.ui.run_with(
         app,
         title="Fareclaw",
         favicon=(STATIC / "icon.svg").read_text(encoding="utf-8"),
@@ -56,13 +60,26 @@ def build(runtime: Runtime, wake: Callable[[], None]) -> FastAPI:
     return app
 
 
+def _not_found(request: Request, _: Exception) -> Response:
+    if guard.is_page(request.url.path):
+        return RedirectResponse("/", 303)
+    return JSONResponse({"detail": "There is no such route; /api/docs lists them."}, 404)
+
+
+def _start_no_helper() -> None:
+    """NiceGUI makes a process pool, unused here. With its default, spawn, that alone starts a process."""
+    if "fork" in multiprocessing.get_all_start_methods():
+        nicegui.run.process_pool_start_method = "fork"
+
+
 def _listen(settings: Settings) -> socket.socket:
     host, port = settings.web_host, settings.web_port
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]  # Python repeats the address in brackets
         raise FareclawError(
-            f"The console cannot listen on {host}:{port}: {error.strerror}. "
+            f"The console cannot listen on port {port} of {host}: {cause}. "
             "Set FARECLAW_WEB_PORT or FARECLAW_WEB_HOST."
         ) from None
 

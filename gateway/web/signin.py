@@ -9,9 +9,8 @@ from data import accounts, passes, passwords
 from data.accounts import Account
 from data.errors import Refusal
 from data.locales import Language
-from data.runtime import Runtime
 from gateway.web import links, pages
-from gateway.web.guard import COOKIE
+from gateway.web.guard import COOKIE, runtime_of
 
 Field = Annotated[str, Form()]
 STATUS = {"web.wrong_password": 401, "web.too_many_tries": 429, "web.dead_link": 410}
@@ -19,15 +18,10 @@ STATUS = {"web.wrong_password": 401, "web.too_many_tries": 429, "web.dead_link":
 router = APIRouter(include_in_schema=False)
 
 
-def _runtime(request: Request) -> Runtime:
-    runtime: Runtime = request.app.state.runtime
-    return runtime
-
-
 def _language(request: Request) -> Language:
     wanted = request.query_params.get("language") or request.headers.get("accept-language", "")
     known: dict[str, Language] = {"zh": "zh", "en": "en"}
-    return known.get(wanted[:2].lower(), _runtime(request).settings.language)
+    return known.get(wanted[:2].lower(), runtime_of(request).settings.language)
 
 
 def _form(request: Request, form: str | None, refusal: Refusal | None = None, name: str = "") -> Response:
@@ -39,7 +33,7 @@ def _form(request: Request, form: str | None, refusal: Refusal | None = None, na
 
 
 def _signed_in(request: Request, account: Account) -> Response:
-    runtime = _runtime(request)
+    runtime = runtime_of(request)
     passes.use_up(runtime, "session", request.cookies.get(COOKIE, ""))
     response = RedirectResponse("/", 303)
     response.set_cookie(
@@ -56,7 +50,7 @@ def _signed_in(request: Request, account: Account) -> Response:
 def _welcomed(request: Request, account: Account) -> Response:
     """The console opens in the language that the person has just been reading."""
     if not account.language:
-        accounts.prefer(_runtime(request), account, _language(request), account.theme)
+        accounts.prefer(runtime_of(request), account, _language(request), account.theme)
     return _signed_in(request, account)
 
 
@@ -69,14 +63,14 @@ def login_form(request: Request) -> Response:
 def log_in(request: Request, name: Field = "", password: Field = "") -> Response:
     address = request.client.host if request.client else ""
     try:
-        return _welcomed(request, accounts.verify(_runtime(request), name, password, address))
+        return _welcomed(request, accounts.verify(runtime_of(request), name, password, address))
     except Refusal as refusal:
         return _form(request, "log_in", refusal, name)
 
 
 @router.post("/logout")
 def log_out(request: Request) -> Response:
-    passes.use_up(_runtime(request), "session", request.cookies[COOKIE])
+    passes.use_up(runtime_of(request), "session", request.cookies[COOKIE])
     response = RedirectResponse("/login", 303)
     response.delete_cookie(COOKIE)
     return response
@@ -84,7 +78,7 @@ def log_out(request: Request) -> Response:
 
 @router.get("/join/{code}")
 def invitation_form(request: Request, code: str) -> Response:
-    if passes.find(_runtime(request), "invitation", code):
+    if passes.find(runtime_of(request), "invitation", code):
         return _form(request, "register")
     return _form(request, None, Refusal("web.dead_link"))
 
@@ -96,17 +90,15 @@ def register(
     try:
         if password != again:
             raise Refusal("web.passwords_differ")
-        account = accounts.register(_runtime(request), code, name, password)
+        account = accounts.register(runtime_of(request), code, name, password)
     except Refusal as refusal:
         return _form(request, None if refusal.key == "web.dead_link" else "register", refusal, name)
-    if account.owner:
-        passes.revoke_labelled(_runtime(request), "invitation", links.FIRST_OWNER)
     return _welcomed(request, account)
 
 
 @router.get("/enter/{code}")
 def enter(request: Request, code: str) -> Response:
-    found = passes.use_up(_runtime(request), "entry", code)
-    if found and (account := accounts.get(_runtime(request), found.account_id)):
+    found = passes.use_up(runtime_of(request), "entry", code)
+    if found and (account := accounts.get(runtime_of(request), found.account_id)):
         return _signed_in(request, account)
     return _form(request, None, Refusal("web.dead_link"))
