@@ -20,6 +20,18 @@ OFFLINE = (
     *("--disable-background-networking", "--disable-component-update"),
 )
 PHONE = {"width": 390, "height": 800}
+PASTE = """(editor, words) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", words);
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+# As on a connection that has died unnoticed.
+PASTE_UNHEARD = f"""async (editor, words) => {{
+    socket.emit = () => {{}};
+    ({PASTE})(editor, words);
+    await new Promise((done) => setTimeout(done, 100));
+    delete socket.emit;
+}}"""
 
 
 @pytest.fixture(scope="module")
@@ -208,6 +220,21 @@ def test_editing_memory_changes_the_next_prompt_and_loses_nobodys_words(console,
     assert file.read_text() == "- theirs\n"
 
 
+def test_what_is_saved_is_what_the_editor_shows(console, visit):
+    long = "行李 🧳\n" * 30_000  # more than one piece
+    file = console.claw.write("workspace/MEMORY.md", long)
+    page = visit(console.account())
+    append(page, "before ")
+    page.locator(".cm-content").evaluate(PASTE, "字" * 400_000)
+    expect(page.get_by_text("A paste holds 200,000 characters at most")).to_be_visible()
+    page.locator(".cm-content").evaluate(PASTE_UNHEARD, "lost on the way ")
+    page.keyboard.insert_text("after")
+    page.keyboard.press("Control+s")
+    expect(page.locator(".editor .chip")).to_have_text("Saved")
+    assert file.read_text().removeprefix(long) == "before lost on the way after"
+    file.write_text("")
+
+
 def test_a_watch_is_added_and_managed_on_a_phone_without_the_model(console, visit):
     calls = len(console.world.model_calls)
     page = visit(console.account(), "/trips", viewport=PHONE)
@@ -215,9 +242,10 @@ def test_a_watch_is_added_and_managed_on_a_phone_without_the_model(console, visi
     fill(page, Which_trip="Singapore to Perth")
     press(page, "Watch")
     expect(page.locator(".answer .message")).to_contain_text("?")
-    expect(page.get_by_label("Which trip")).to_have_value("Singapore to Perth")
-    fill(page, Which_trip="Singapore to Perth on 13 March")
+    expect(page.get_by_label("Which trip")).to_have_value("")
+    fill(page, Which_trip="13 March")
     press(page, "Watch")
+    expect(page.locator(".answer")).to_contain_text("Watching Perth")
     card = page.locator(".trip")
     expect(card).to_contain_text("S$1,380")
     card.locator(".chart").hover()
@@ -234,7 +262,15 @@ def test_a_watch_is_added_and_managed_on_a_phone_without_the_model(console, visi
         expect(card.locator(".chip")).to_have_text(state)
     (watch,) = watches.everything(console.runtime)
     assert (watch.state, watch.target, len(console.world.model_calls)) == ("bought", 1234, calls)
-    watches.remove(console.runtime, watch)
+    press(card, "Delete this trip")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.get_by_text("No trips are being watched")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    page.get_by_role("button", name="Menu", exact=True).press("Enter")
+    expect(page.locator(".sidebar")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".sidebar")).to_be_hidden()
     for view in ("Memory", "Skills", "Runs", "Chat"):
         press(page, "Menu")
         press(page, view)
@@ -295,6 +331,9 @@ def test_nobody_sees_anothers_conversation_and_a_member_edits_no_rules(console, 
     outbox.post(console.runtime, "hers", chat.chat, Message(text="a surprise gift"))
 
     press(page, "Runs")
+    expect(page.locator(".item", has_text="Keep this surprise")).to_be_visible()
+    runs.start(console.runtime, Request(text="Asked meanwhile", gateway="web", chat=chat.chat))
+    expect(page.locator(".item").first).to_contain_text("Asked meanwhile")
     page.locator(".item", has_text="Keep this surprise").click()
     expect(page.locator(".step .name")).to_have_text("remember")
     for view, name in (("Memory", "AGENTS.md"), ("Skills", "flights")):

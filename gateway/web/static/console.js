@@ -1,6 +1,7 @@
 // The little that must happen in the browser itself.
 
 const NEAR_THE_END = 80;
+const MOST_PASTED = 200_000; // characters; this many of any kind fit the websocket's 1 MB
 const log = () => document.querySelector(".pinned");
 
 // A conversation follows its newest line, until the reader scrolls away or unfolds a step.
@@ -13,6 +14,15 @@ window.fareclaw = {
   toLatest() {
     delete log()?.dataset.loose;
     keepPinned();
+  },
+  focus(id) {
+    requestAnimationFrame(() => getHtmlElement(id).focus());
+  },
+  // The editor's text, in pieces that the websocket can carry.
+  async holdText(id) {
+    const { state } = await getElement(id).editorPromise;
+    this.pieces = state.doc.toString().match(/[^]{1,100000}/gu) ?? [];
+    return this.pieces.length;
   },
 };
 
@@ -33,6 +43,17 @@ document.addEventListener(
   "toggle",
   ({ target }) => {
     if (target.open && log()?.contains(target)) log().dataset.loose = "yes";
+  },
+  true,
+);
+
+document.addEventListener(
+  "paste",
+  (event) => {
+    if (event.clipboardData.getData("text/plain").length <= MOST_PASTED) return;
+    event.preventDefault();
+    event.stopPropagation();
+    emitEvent("pasted_too_much");
   },
   true,
 );

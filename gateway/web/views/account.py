@@ -14,7 +14,7 @@ from data.locales import Language
 from data.runtime import Runtime
 from gateway.web import links
 from gateway.web.views import widgets
-from gateway.web.views.desk import Action, Desk
+from gateway.web.views.desk import Desk
 
 LANGUAGES: dict[Language, str] = {"zh": "中文", "en": "English"}
 
@@ -52,18 +52,10 @@ def _appearance(desk: Desk) -> None:
         await desk.do(accounts.prefer, account, language, theme)
         ui.navigate.reload()
 
-    def choice(label: str, is_chosen: bool, action: Action) -> None:
-        widgets.button(desk, label, action, "bare").props["aria-pressed"] = str(is_chosen).lower()
-
+    themes: dict[Theme, str] = {theme: desk.say(f"theme_{theme}") for theme in get_args(Theme)}
     with _card(desk, "appearance"), widgets.box("actions"):
-        with widgets.box("tabs"):
-            for language, label in LANGUAGES.items():
-                choice(label, language == desk.language, partial(prefer, language, account.theme))
-        with widgets.box("tabs"):
-            for theme in get_args(Theme):
-                choice(
-                    desk.say(f"theme_{theme}"), theme == account.theme, partial(prefer, desk.language, theme)
-                )
+        widgets.choices(desk, LANGUAGES, desk.language, lambda language: prefer(language, account.theme))
+        widgets.choices(desk, themes, account.theme, lambda theme: prefer(desk.language, theme))
 
 
 def _change_password(
@@ -98,10 +90,10 @@ def _shown_once(desk: Desk, place: ui.element, lead: str, secret: str) -> None:
 
 
 async def _tokens(desk: Desk) -> None:
-    owner_id = desk.person.account.id
+    account_id = desk.person.account.id
 
     async def draw() -> None:
-        found = await desk.do(passes.tokens, owner_id)
+        found = await desk.do(passes.tokens, account_id)
         with widgets.box("rows"):
             for token in found:
                 with widgets.box("item"):
@@ -110,25 +102,23 @@ async def _tokens(desk: Desk) -> None:
                     widgets.icon_button(desk, desk.say("revoke"), partial(revoke, token.id), "delete")
 
     async def revoke(token_id: int) -> None:
-        await desk.do(passes.revoke, owner_id, token_id)
+        await desk.do(passes.revoke, account_id, token_id)
         fresh.clear()
         await listing.draw()
 
     async def create() -> None:
-        secret = await desk.do(passes.issue, "token", owner_id, label=label.value or "")
+        secret = await desk.do(passes.issue, "token", account_id, label=label.value or "")
         _shown_once(desk, fresh, "token_made", secret)
+        label.value = ""
         await listing.draw()
 
     listing, fresh = widgets.Panel(draw, "contents"), widgets.box("contents")
     with widgets.box("inline-form"):
         label = widgets.field(desk.say("token_label")).classes("grow")
+        widgets.on_enter(desk, label, create)
         widgets.button(desk, desk.say("new_token"), create, "tall", "add")
     ui.link(desk.say("api_docs"), "/api/docs", new_tab=True).classes("small start")
     await listing.draw()
-
-
-def _roles(runtime: Runtime) -> list[tuple[str, bool]]:
-    return [(each.name, accounts.caller(runtime, each).owner) for each in accounts.everyone(runtime)]
 
 
 async def _family(desk: Desk) -> None:
@@ -136,12 +126,12 @@ async def _family(desk: Desk) -> None:
         link = await desk.do(links.invitation, owner=owner, by=desk.person.account.id)
         _shown_once(desk, fresh, "invitation_made", link)
 
-    people = await desk.do(_roles)
+    people = await desk.do(accounts.callers)
     with widgets.box("rows"):
-        for name, is_owner in people:
+        for each in people:
             with widgets.box("item"):
-                widgets.text(name, "grow")
-                widgets.chip(desk.say("owner" if is_owner else "member"), "accent" if is_owner else "")
+                widgets.text(each.name, "grow")
+                widgets.chip(desk.say("owner" if each.owner else "member"), "accent" if each.owner else "")
     fresh = widgets.box("contents")
     with widgets.box("actions"):
         widgets.button(desk, desk.say("invite_member"), partial(invite, owner=False), "", "person_add")

@@ -1,6 +1,5 @@
 """The conversation. All of it is read from the database, so a reloaded page picks a run up again."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nicegui import ui
@@ -9,7 +8,7 @@ from data import console_chats
 from data.console_chats import ConsoleChat
 from gateway.web import asking, timeline
 from gateway.web.views import widgets
-from gateway.web.views.desk import Desk
+from gateway.web.views.desk import Desk, Go
 from gateway.web.views.editor import Editor
 from gateway.web.views.turn import Turn
 
@@ -21,9 +20,7 @@ EXAMPLES = ("example_fare", "example_watch", "example_memory")
 class Chat:
     """With no conversation yet, the first question makes one, and `go` leads there."""
 
-    def __init__(
-        self, desk: Desk, editor: Editor, chat: ConsoleChat | None, go: Callable[[str], Awaitable[None]]
-    ) -> None:
+    def __init__(self, desk: Desk, editor: Editor, chat: ConsoleChat | None, go: Go) -> None:
         self._desk, self._editor, self._chat, self._go = desk, editor, chat, go
         self._turns: dict[str, Turn] = {}
         self._stamp: object = None
@@ -57,7 +54,8 @@ class Chat:
             self._input = ui.textarea(placeholder=say("ask_hint")).classes("grow")
             widgets.labelled(self._input.props("borderless autogrow dense autofocus"), say("your_message"))
             widgets.on_enter(desk, self._input, send)
-            self._stop = widgets.icon_button(desk, say("stop"), self._stop_all, "stop").set_visibility(False)
+            self._stop = widgets.button(desk, say("stop"), self._stop_all, "", "stop_circle")
+            self._stop.set_visibility(False)
             widgets.icon_button(desk, say("send"), send, "arrow_upward", "primary")
 
     def _suggest(self, words: str) -> None:
@@ -66,11 +64,12 @@ class Chat:
 
     async def _send(self) -> None:
         """The words stay in the box unless they were taken."""
-        if not (words := (self._input.value or "").strip()):
+        typed = self._input.value or ""
+        if not (words := typed.strip()):
             return
         if self._chat:
             await self._submit(words)
-            self._input.value = ""
+            self._input.value = (self._input.value or "").removeprefix(typed)  # typing may have gone on
         else:
             chat = await self._desk.do(asking.begin, self._desk.person, words)
             self._desk.wake()

@@ -19,6 +19,7 @@ from gateway.web.person import Person
 P = ParamSpec("P")
 T = TypeVar("T")
 Action = Callable[[], object]  # plain or async
+Go = Callable[[str], Awaitable[None]]  # to an address within the console
 
 
 class SignedOut(Exception):
@@ -52,6 +53,9 @@ class Desk:
             ui.notify(
                 text, position="top", classes="toast bad" if bad else "toast", timeout=7000 if bad else 3500
             )
+
+    def focus(self, pane: ui.element) -> None:
+        self.client.run_javascript(f"fareclaw.focus({pane.id})")
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

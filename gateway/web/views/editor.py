@@ -18,6 +18,7 @@ from memory.versions import Version
 from skills import catalog
 
 LOOK_EVERY = 2
+ANSWER_SECONDS = 30
 THEME = "Quasar.Dark.isActive ? 'vscodeDark' : 'vscodeLight'"
 
 
@@ -41,6 +42,7 @@ class Editor:
         self._lock = asyncio.Lock()  # a look at the disk must not cross a save
         self.on_change: widgets.Builder | None = None  # the open view's, if it shows files
         with widgets.labelled(widgets.box("editor", "aside"), desk.say("editor")) as self._frame:
+            self._frame.props("tabindex=-1")
             self._bars()
             self._banners()
             self._code = self._new_code("")
@@ -62,14 +64,7 @@ class Editor:
             self._state = widgets.chip("")
             widgets.icon_button(desk, say("close_editor"), self.close, "close")
         with widgets.box("bar tools"):
-            with widgets.box("tabs grow"):
-                self._source_tab = widgets.button(
-                    desk, say("source"), partial(self._set_preview, False), "bare"
-                )
-                self._preview_tab = widgets.button(
-                    desk, say("preview"), partial(self._set_preview, True), "bare"
-                )
-            self._source_tab.props("aria-pressed=true")
+            widgets.choices(desk, {False: say("source"), True: say("preview")}, False, self._set_preview)
             widgets.icon_button(desk, say("versions"), self._choose_version, "history")
             self._save_button = widgets.button(desk, say("save"), self._save)
 
@@ -88,6 +83,7 @@ class Editor:
 
     def reveal(self) -> None:
         self._frame.classes("opened", remove="closed")
+        self._desk.focus(self._frame)
 
     def close(self) -> None:
         self._frame.classes("closed", remove="opened")
@@ -148,20 +144,24 @@ class Editor:
             self._preview.content = await asyncio.to_thread(markup.file_to_html, self._code.value)
         self._preview.set_visibility(shown)
         self._code.set_visibility(not shown)
-        self._source_tab.props["aria-pressed"] = str(not shown).lower()
-        self._preview_tab.props["aria-pressed"] = str(shown).lower()
+
+    async def _on_screen(self) -> str:
+        """Our copy is built from keystrokes, and a bad connection loses some. So a save asks the browser."""
+        ask = partial(self._desk.client.run_javascript, timeout=ANSWER_SECONDS)
+        count = await ask(f"fareclaw.holdText({self._code.id})")
+        return "".join([await ask(f"fareclaw.pieces[{number}]") for number in range(count)])
 
     async def _save(self, *, over_theirs: bool = False) -> None:
         do, viewer = self._desk.do, self._desk.viewer
         async with self._lock:
             base = await do(_read, viewer, self._draft.path) if over_theirs else self._draft
-            typed = self._code.value
+            before = self._code.value
             try:
-                saved = await do(files.save, viewer, base.path, typed, base.revision)
+                saved = await do(files.save, viewer, base.path, await self._on_screen(), base.revision)
             except ChangedUnderneath:
                 self._conflict.set_visibility(True)
                 return
-            await (self._show if self._code.value == typed else self._settle)(saved)
+            await (self._show if self._code.value == before else self._settle)(saved)
         await self._changed()
 
     async def _look(self) -> None:

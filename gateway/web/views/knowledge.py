@@ -11,6 +11,7 @@ from gateway.web.guard import UPLOAD_MEGABYTES
 from gateway.web.views import widgets
 from gateway.web.views.desk import Desk
 from gateway.web.views.editor import Editor
+from memory.files import MOST_MEGABYTES
 from memory.knowledge import index, readers, search, uploads
 
 INDEX_SECONDS = 3
@@ -47,7 +48,7 @@ class Knowledge:
         await self._results.draw()
 
     def _kinds(self) -> str:
-        return self._desk.say("upload_kinds", most=UPLOAD_MEGABYTES)
+        return self._desk.say("upload_kinds", most=UPLOAD_MEGABYTES, text=MOST_MEGABYTES)
 
     async def _store(self, event: UploadEventArguments) -> None:
         desk = self._desk

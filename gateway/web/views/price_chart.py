@@ -32,7 +32,7 @@ def _options(desk: Desk, history: History) -> dict[str, Any]:
     zoom = {"type": "slider", "height": 14, "bottom": 8, "showDetail": False, "brushSelect": False}
     return {
         "animation": False,
-        "grid": {"left": 4, "right": 20, "top": 12, "bottom": 34 if can_zoom else 4, "containLabel": True},
+        "grid": {"left": 4, "right": 28, "top": 12, "bottom": 34 if can_zoom else 4, "containLabel": True},
         "tooltip": {"trigger": "axis", "confine": True, "renderMode": "richText"},
         "xAxis": {
             "type": "category",

@@ -1,21 +1,20 @@
 """Every run that the person may see, from every gateway."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from data import runs
 from data.runs import Run
 from gateway.web.person import visible_run, visible_runs
 from gateway.web.views import operations, widgets
-from gateway.web.views.desk import Desk
+from gateway.web.views.desk import Desk, Go
 from gateway.web.views.editor import Editor
 from gateway.web.views.steps import Steps
 from gateway.web.views.turn import pressed_label, show_message
 from skills.flights import describe
 
-Go = Callable[[str], Awaitable[None]]
 PAGE = 30
 LOOK_EVERY = 1
+LIST_EVERY = 3
 TONES = {"running": "accent", "interrupted": "warn", "answered": "good", "question": "", "failed": "bad"}
 SYMBOLS = {"terminal": "terminal", "telegram": "send", "web": "language", "job": "schedule", "check": "radar"}
 
@@ -55,10 +54,9 @@ async def _list(desk: Desk, go: Go) -> None:
     async def more() -> None:
         nonlocal most
         most += PAGE
-        await listing.draw()
+        await listing.look()
 
-    async def draw() -> None:
-        found = await desk.do(visible_runs, desk.person, most + 1)
+    def draw(found: list[Run]) -> None:
         if not found:
             widgets.empty("timeline", desk.say("no_runs"))
         with widgets.box("rows"):
@@ -67,8 +65,10 @@ async def _list(desk: Desk, go: Go) -> None:
         if len(found) > most:
             widgets.button(desk, desk.say("earlier"), more, "bare centred")
 
-    listing = widgets.Panel(draw)
-    await listing.draw()
+    listing = widgets.Live(
+        desk, LIST_EVERY, lambda runtime: visible_runs(runtime, desk.person, most + 1), draw
+    )
+    await listing.look()
 
 
 def _row(desk: Desk, run: Run, go: Go) -> None:

@@ -62,6 +62,8 @@ class Shell:
                 self._view = widgets.box("view")
             self._editor = Editor(desk)
         ui.on("moved", self._went_back)
+        ui.on("pasted_too_much", lambda: desk.tell(desk.say("pasted_too_much"), bad=True))
+        ui.on_exception(lambda: desk.tell(desk.say("went_wrong"), bad=True))
 
     async def start(self, path: str) -> None:
         await self._editor.follow(access.MEMORY)

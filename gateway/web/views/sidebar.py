@@ -1,6 +1,5 @@
 """The left-hand pane: the views, and the person's conversations."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nicegui import ui
@@ -8,7 +7,7 @@ from nicegui import ui
 from data import console_chats
 from data.console_chats import ConsoleChat
 from gateway.web.views import widgets
-from gateway.web.views.desk import Desk
+from gateway.web.views.desk import Desk, Go
 
 VIEWS = {
     "chat": "forum",
@@ -20,7 +19,7 @@ VIEWS = {
 
 
 class Sidebar:
-    def __init__(self, desk: Desk, go: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self, desk: Desk, go: Go) -> None:
         self._desk, self._go, self._path = desk, go, ""
         with widgets.labelled(widgets.box("sidebar", "nav"), desk.say("menu")) as self._frame:
             with widgets.box("brand"):
@@ -35,10 +34,12 @@ class Sidebar:
                 widgets.icon_button(desk, desk.say("new_conversation"), partial(go, "/chat"), "add")
             self._list = widgets.Panel(self._conversations, "conversations")
             self._views["account"] = self._link(desk.person.account.name, "/account", "account_circle")
+        self._frame.props("tabindex=-1").on("keydown.esc", self.close, args=[])
         widgets.box("scrim").on("click", self.close, args=[])
 
     def open(self) -> None:
         self._frame.classes("opened")
+        self._desk.focus(self._frame)
 
     def close(self) -> None:
         self._frame.classes(remove="opened")

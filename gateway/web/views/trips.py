@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from functools import partial
 
+from agent.rules.planner import WATCH_TEXT
 from data import console_chats, wording
 from data.errors import Refusal
 from data.locales import say
@@ -18,7 +19,6 @@ from gateway.web.views.desk import Desk
 from gateway.web.views.turn import show_message
 from skills.flights import amounts, describe, watching
 
-WATCH_TEXT = "watch-text"
 LOOK_EVERY = 5
 TONES = {"buy": "good", "wait": "warn", "unsure": ""}
 
@@ -45,7 +45,6 @@ def _amount(typed: str) -> str:
 class Trips:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._cards: list[Card] | None = None
         with widgets.page(desk.say("trips_lead")):
             add = desk.handler(self._add)
             with widgets.box("inline-form"):
@@ -55,20 +54,13 @@ class Trips:
                 widgets.on_enter(desk, self._words, add)
                 widgets.button(desk, desk.say("watch"), add, "primary tall", "add")
             self._answer = widgets.box("answer").props("role=status")
-            self._list = widgets.Panel(self._draw)
+            self._list = widgets.Live(desk, LOOK_EVERY, partial(_cards, person=desk.person), self._draw)
 
     async def start(self) -> None:
-        self._desk.every(LOOK_EVERY, self._look)
-        await self._look()
-
-    async def _look(self) -> None:
-        cards = await self._desk.do(_cards, self._desk.person)
-        if cards != self._cards:
-            self._cards = cards
-            await self._list.draw()
+        await self._list.look()
 
     async def _add(self) -> None:
-        """Unless a watch came of them, the words stay in the box, to be completed."""
+        """The box also takes the answer to a question such as "which day?". After a failure it keeps its words."""
         if not (words := (self._words.value or "").strip()):
             raise Refusal("web.trip_needed")
         with self._answer.clear():
@@ -81,12 +73,13 @@ class Trips:
             with self._answer:
                 for message in reply.messages:
                     show_message(self._desk, message, None)
-            if reply.status == "answered":
+            if reply.status != "failed":
                 self._words.value = ""
 
     async def _press(self, action: str) -> None:
+        self._answer.clear()  # what it says is about to be out of date
         if reply := await self._ask("", action):
-            self._desk.tell(reply.messages[0].text)
+            self._desk.tell(reply.messages[0].text, bad=reply.status == "failed")
 
     async def _ask(self, words: str, action: str) -> Reply | None:
         """The reply, once the list shows what it changed. A double press has none."""
@@ -99,13 +92,13 @@ class Trips:
             await asyncio.sleep(asking.LOOK_EVERY)
         if not (progress.run and progress.run.reply):
             raise Refusal("web.no_answer")
-        await self._look()
+        await self._list.look()
         return progress.run.reply
 
-    async def _draw(self) -> None:
-        if not self._cards:
+    def _draw(self, cards: list[Card]) -> None:
+        if not cards:
             widgets.empty("flight_takeoff", self._desk.say("no_trips"))
-        for card in self._cards or ():
+        for card in cards:
             with widgets.box("card trip" if card.watch.is_open else "card trip over", "article"):
                 self._heading(card.watch)
                 self._figures(card)
@@ -172,6 +165,12 @@ class Trips:
                 change("undo", "undo")
             if watch.is_open and card.history.fare:
                 widgets.outside_link(desk.say("book"), card.history.fare.url)
+            widgets.icon_button(desk, desk.say("remove_watch"), partial(self._ask_to_remove, watch), "delete")
+
+    def _ask_to_remove(self, watch: Watch) -> None:
+        desk, remove = self._desk, partial(self._press, f"remove:{watch.id}")
+        with widgets.dialog(desk, desk.say("remove_watch"), desk.say("delete"), remove, danger=True):
+            widgets.text(desk.say("remove_lead", trip=describe.trip_line(watch.trip, desk.language)))
 
     def _ask_target(self, watch: Watch) -> None:
         async def set_target() -> None:

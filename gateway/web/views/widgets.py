@@ -1,14 +1,18 @@
 """The console's small parts. Whatever text they are given stays text."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Generic, TypeVar
 
 from nicegui import ui
 
+from data.runtime import Runtime
 from gateway.web import markup
 from gateway.web.views.desk import Action, Desk
 
+T = TypeVar("T")
 Builder = Callable[[], Awaitable[None]]
 LONGEST_SHOWN = 20_000
 # Enter also confirms a word that is being typed in pinyin, and that must not submit.
@@ -132,19 +136,58 @@ class Panel:
             fresh.set_visibility(True)
 
 
+class Live(Generic[T]):
+    """A part of a view that keeps up with the database, and is drawn again only when that has changed."""
+
+    def __init__(
+        self, desk: Desk, seconds: float, load: Callable[[Runtime], T], draw: Callable[[T], None]
+    ) -> None:
+        self._desk, self._load, self._draw = desk, load, draw
+        self._shown: T | None = None
+        self._lock, self._frame = asyncio.Lock(), box("stack")
+        desk.every(seconds, self.look)
+
+    async def look(self) -> None:
+        async with self._lock:  # or an older reading could be drawn over a newer one
+            found = await self._desk.do(self._load)
+            if found != self._shown and not self._frame.is_deleted:
+                self._shown = found
+                with self._frame.clear():
+                    self._draw(found)
+
+
+def choices(
+    desk: Desk, labels: dict[T, str], chosen: T, action: Callable[[T], Awaitable[None]]
+) -> ui.element:
+    """A row of buttons, of which one is down."""
+
+    def mark(value: T) -> None:
+        for each, element in buttons.items():
+            element.props["aria-pressed"] = str(each == value).lower()
+
+    async def choose(value: T) -> None:
+        mark(value)
+        await action(value)
+
+    with box("tabs") as row:
+        buttons = {
+            value: button(desk, label, partial(choose, value), "bare") for value, label in labels.items()
+        }
+    mark(chosen)
+    return row
+
+
 async def tabs(desk: Desk, builders: dict[str, Builder]) -> Panel:
     """Each key names a tab in the catalogue."""
 
     async def choose(chosen: str) -> None:
-        for name, tab in row.items():
-            tab.props["aria-pressed"] = str(name == chosen).lower()
         panel.build = builders[chosen]
         await panel.draw()
 
-    with box("tabs"):
-        row = {name: button(desk, desk.say(name), partial(choose, name), "bare") for name in builders}
-    panel = Panel(next(iter(builders.values())))
-    await choose(next(iter(builders)))
+    first = next(iter(builders))
+    choices(desk, {name: desk.say(name) for name in builders}, first, choose)
+    panel = Panel(builders[first])
+    await panel.draw()
     return panel
 
 
