@@ -1,6 +1,7 @@
 """One real `serve --web` for a whole test module, with a runtime on the same home to look behind it."""
 
 import itertools
+import re
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -50,7 +51,12 @@ def serving(folder, **settings):
             server = claw.start("serve", "--web")
             until(lambda: "/join/" in claw.log.read_text() or server.poll() is not None, 120)
             assert server.poll() is None, claw.log.read_text()
-            yield Console(f"http://127.0.0.1:{port}", world, claw, runtime)
+            # Tried here, since the first owner that any test makes ends it.
+            first_link = re.search(r"/join/\S+", claw.log.read_text())[0]
+            console = Console(f"http://127.0.0.1:{port}", world, claw, runtime)
+            with console.client() as installer:
+                assert installer.get(first_link).status_code == 200
+            yield console
             server.terminate()
             assert server.wait(30) == 0
     assert not world.refusals

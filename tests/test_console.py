@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from data import accounts, console_chats, jobs, outbox, passes, runs, watches
 from data.message import Message
 from data.request import Request
+from gateway.web import links
 from standins import SEARCH, Fares, plan, thinking, until
 
 PATIENCE = 60_000
@@ -108,7 +109,7 @@ def held(gate, turn):
 
 
 def test_register_log_out_log_in_and_change_the_password(console, visit):
-    page = visit(None, re.search(r"/join/\S+", console.claw.log.read_text())[0])
+    page = visit(None, links.invitation(console.runtime, owner=True))
     for name, value in (("name", "奶奶"), ("password", PASSWORD), ("again", PASSWORD)):
         page.fill(f"[name={name}]", value)
     press(page, "Register")
@@ -131,7 +132,7 @@ def test_register_log_out_log_in_and_change_the_password(console, visit):
 
 def test_steps_arrive_one_by_one_through_a_reload_and_the_fares_buttons_work(console, visit):
     gate = threading.Event()
-    advice = ("send_recommendation", {"trip_id": 1, "verdict": "buy", "reason": "It has not been lower."})
+    advice = ("send_recommendation", {"trip_id": 0, "verdict": "buy", "reason": "It has not been lower."})
     read = ("read_file", {"path": "skills/flights/SKILL.md"})
     console.world.model = plan([thinking("Read the skill first."), SEARCH, read], held(gate, advice), "Done.")
     page = visit(console.account())
@@ -179,8 +180,9 @@ def test_stopping_confirming_and_hostile_text(console, visit):
     expect(page.locator(".editor .path")).to_have_text("skills/tea/SKILL.md")
     assert not page.locator(".log :is(img, b)").count() and not console.world.fetched
 
-    outbox.post(console.runtime, "a reminder", run.request.chat, Message(text="Time for tea"))
-    expect(page.locator(".message").last).to_have_text("Time for tea")
+    tall = Message(text="Time for tea" + "\n\nStir." * 60, markdown=True)
+    outbox.post(console.runtime, "a reminder", run.request.chat, tall)
+    expect(page.get_by_text("Time for tea")).to_be_in_viewport()
     press(page, "Rename")
     fill(page, Title="Tea")
     page.keyboard.press("Enter")
@@ -292,7 +294,7 @@ def test_documents_skills_and_the_owners_tabs(console, visit):
         press(page, "Upload")
     policy = "托运行李每人二十公斤。\r\n".encode("gb18030")
     chooser.value.set_files({"name": "行李.txt", "mimeType": "text/plain", "buffer": policy})
-    expect(page.get_by_text("Saved as knowledge/行李.txt")).to_be_visible()
+    expect(page.get_by_text("shared with the whole family: 1.")).to_be_visible()
     fill(page, Search_the="托运")
     page.keyboard.press("Enter")
     expect(page.locator(".hit").first).to_contain_text("每人二十公斤")

@@ -132,6 +132,10 @@ def test_everything_but_the_allow_list_needs_a_login(console, guest):
     for headers in ({}, {"Authorization": "Bearer wrong"}, session(console)):
         assert guest.post("/api/chat", json={"text": "hello"}, headers=headers).status_code == 401
     assert guest.get("/api/health").json() == {"status": "ok"}
+    assert [guest.head(path).status_code for path in ("/api/health", "/login")] == [
+        200,
+        200,
+    ]  # as monitors ask
     assert [guest.get(path).status_code for path in ("/login", "/join", "/join/guess")] == [200, 303, 410]
 
 

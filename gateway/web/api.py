@@ -111,6 +111,7 @@ def prices(watch_id: int, runtime: Home, person: Bearer) -> Prices:
     raise HTTPException(404, say("watches.unknown", "en", id=watch_id))
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health", responses={503: {"description": "The heartbeat is more than five minutes late"}})
 def health(runtime: Home, response: Response) -> Health:
     """Whether the database answers and the heartbeat beats. It needs no login."""

@@ -54,7 +54,7 @@ def _welcomed(request: Request, account: Account) -> Response:
     return _signed_in(request, account)
 
 
-@router.get("/login")
+@router.api_route("/login", methods=["GET", "HEAD"])
 def login_form(request: Request) -> Response:
     return _form(request, "log_in")
 

@@ -1,13 +1,18 @@
 // The little that must happen in the browser itself.
 
 const NEAR_THE_END = 80;
+const GAP = 12;
 const MOST_PASTED = 200_000; // characters; this many of any kind fit the websocket's 1 MB
 const log = () => document.querySelector(".pinned");
 
 // A conversation follows its newest line, until the reader scrolls away or unfolds a step.
+// It stops at the top of a tall answer, where the verdict is.
 function keepPinned() {
   const pane = log();
-  if (pane && !pane.dataset.loose) pane.scrollTop = pane.scrollHeight;
+  if (!pane || pane.dataset.loose) return;
+  const answer = pane.querySelector(".turn:last-child .message");
+  const room = answer ? answer.getBoundingClientRect().top - pane.getBoundingClientRect().top - GAP : pane.scrollHeight;
+  if (room > 0) pane.scrollTop += room;
 }
 
 window.fareclaw = {
