@@ -175,7 +175,8 @@ def test_the_daily_budget_holds_and_resets(make_runtime, world):
 
 def test_a_run_can_be_stopped(runtime, world):
     def stopping(body):
-        runs.ask_to_stop(runtime, until(lambda: runs.by_key(runtime, "k")).id)
+        runs.ask_to_stop(runtime, runs.by_key(runtime, "k").id)
+        until(lambda: runs.by_key(runtime, "k").reply)  # the run must not wait for a stalled model
         return SEARCH
 
     world.model = stopping

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from family import ADVISE, action_of, ask, loud, posted, press, set_clock, submit, tick_at
 
-from agent import Request
+from agent import Request, run_agent
 from data import members, watches
 from data.digest import add as add_to_digest
 from data.trip import Trip
@@ -340,3 +340,8 @@ def test_a_digest_left_by_a_crash_does_not_list_a_watch_twice(runtime, world):
     add_to_digest(runtime, "yesterday", watch(runtime), "珀斯 昨天的价格")
     [message] = tick_at(runtime, "2026-12-26T09:01")
     assert message.text.count("珀斯") == 1 and "1,380" in message.text
+
+
+def test_a_buy_that_only_the_terminal_saw_still_rings_for_the_family(runtime, world):
+    assert run_agent("新加坡到珀斯 1月5日 单程，帮我盯着", runtime=runtime).verdict == "buy"
+    assert rings(days(runtime, world, [1380, 1380])) == [0]

@@ -19,9 +19,12 @@ def note(runtime: Runtime, request: Request, finding: Finding) -> None:
         return
     watch = watching.watch_of(runtime, request, finding.trip)
     told = news.telling(judge(runtime, finding.fare, watch), verdict=finding.verdict)
+    chat = chats.for_alerts(runtime, request.chat)
+    if chat != request.chat:  # seen in the terminal or the console, so a "buy" is still news to the family
+        told = told.model_copy(update={"rules_verdict": "unsure"})
     if watch and watch.told in (None, _last_card(runtime, watch)):  # no check has spoken since
         watches.change(runtime, watch, told=told)
-    watches.note_card(runtime, chats.for_alerts(runtime, request.chat), finding.trip_id, told)
+    watches.note_card(runtime, chat, finding.trip_id, told)
 
 
 def start_from_card(runtime: Runtime, watch: Watch) -> None:
