@@ -20,11 +20,9 @@ BATCH_SECONDS = 0.15
 class Claude:
     name = "model"
 
-    def __init__(
-        self, request: Request, situation: Situation, toolbox: Toolbox, trace: Trace, deadline: float
-    ) -> None:
+    def __init__(self, request: Request, situation: Situation, toolbox: Toolbox, trace: Trace) -> None:
         self._request, self._situation, self._toolbox = request, situation, toolbox
-        self._runtime, self._trace, self._deadline = trace.runtime, trace, deadline
+        self._runtime, self._trace, self._deadline = trace.runtime, trace, toolbox.deadline
 
     def plan(self, rounds: Sequence[Round], *, last: bool) -> Turn | None:
         opening = self._opening()

@@ -23,7 +23,10 @@ from skills.flights import tools as flights
 from skills.tool import Context, Tool
 
 # The endings that are Claude's fault, not the request's, and so worth the rules planner's try.
-MODEL_FAULTS: tuple[Ending, ...] = ("broken", "out_of_time")
+MODEL_FAULTS: dict[Ending, str] = {
+    "broken": "The model gave no whole answer.",
+    "out_of_time": "The model was too slow.",
+}
 
 
 def run_agent(request: Request | str, *, runtime: Runtime | None = None) -> Reply:
@@ -59,41 +62,27 @@ class Run:
     def plan(self) -> Outcome:
         """Claude if there is a key and a need; the rules otherwise, and whenever Claude fails."""
         if approved := self.situation.approved:
-            context = self._context()
-            self._loop(
-                ApprovedCall(approved),
-                self._toolbox(self._model_tools(), ApprovedCall.name, context),
-                context,
-            )
+            self._loop(ApprovedCall(approved), self._toolbox(ApprovedCall.name, self._model_tools()))
         has_model = self.runtime.settings.anthropic_api_key is not None and not self.request.rules_only
         wants_model = has_model and not needs_no_model(self.request, self.situation)
-        if wants_model and "model" not in self.trace.notes and (outcome := self._by_claude()):
+        has_handed_over = "model" in self.trace.notes  # before a crash
+        if wants_model and not has_handed_over and (outcome := self._by_claude()):
             return outcome
-        context = self._context()
         rules = Rules(self.runtime, self.request, self.situation)
-        outcome = self._loop(rules, self._toolbox(rules_tools.TOOLS, rules.name, context), context)
+        outcome = self._loop(rules, self._toolbox(rules.name, rules_tools.TOOLS))
         return replace(outcome, stood_in=wants_model)
 
     def _by_claude(self) -> Outcome | None:
         """None hands over to the rules, unless Claude had already given the answer."""
         from agent.claude import Claude  # the SDK takes a second to import
 
-        context = self._context()
-        toolbox = self._toolbox(self._model_tools(), Claude.name, context)
+        toolbox = self._toolbox(Claude.name, self._model_tools())
         try:
-            outcome = self._loop(
-                Claude(self.request, self.situation, toolbox, self.trace, context.deadline), toolbox, context
-            )
-            is_blank = outcome.ending == "done" and not (
-                outcome.closing or self.trace.results or self.request.quiet
-            )
-            if outcome.ending not in MODEL_FAULTS and not is_blank:
+            outcome = self._loop(Claude(self.request, self.situation, toolbox, self.trace), toolbox)
+            is_blank = not (outcome.closing or self.trace.results or self.request.quiet)
+            ending = "broken" if outcome.ending == "done" and is_blank else outcome.ending
+            if not (why := MODEL_FAULTS.get(ending)):
                 return outcome
-            why = (
-                "The model was too slow."
-                if outcome.ending == "out_of_time"
-                else "The model gave no whole answer."
-            )
             faults.broke(self.runtime, "model", why)
         except ModelDown as down:
             why = str(down)
@@ -112,37 +101,32 @@ class Run:
         deadline = time.monotonic() + self.runtime.settings.run_seconds
         approved = self.situation.approved
         request = self.request.model_copy(update={"text": approved.asked_for}) if approved else self.request
-        return Context(
-            self.runtime, request, self.situation.language, f"run:{self.id}", self.trace.results, deadline
-        )
+        key, language = f"run:{self.id}", self.situation.language
+        return Context(self.runtime, request, language, key, self.trace.results, deadline)
 
-    def _toolbox(self, tools: Iterable[Tool], planner: str, context: Context) -> Toolbox:
-        return Toolbox(tools, planner, self.trace, context, self.situation.approved)
+    def _toolbox(self, planner: str, tools: Iterable[Tool]) -> Toolbox:
+        return Toolbox(tools, planner, self.trace, self._context(), self.situation.approved)
 
-    def _loop(self, planner: Planner, toolbox: Toolbox, context: Context) -> Outcome:
-        ending = run_loop(planner, toolbox, self.trace, context.deadline)
-        rounds = self.trace.rounds(planner.name)
-        # Text that came before a pause belongs to the answer; text that came before a tool call does not.
-        last_call = max(
-            (n for n, each in enumerate(rounds) if each.turn.stop_reason == "tool_use"), default=-1
-        )
-        closing = "\n".join(each.turn.text for each in rounds[last_call + 1 :]).strip()
-        return Outcome(by_model=planner.name == "model", ending=ending, closing=self.runtime.redact(closing))
+    def _loop(self, planner: Planner, toolbox: Toolbox) -> Outcome:
+        ending = run_loop(planner, toolbox, self.trace, toolbox.deadline)
+        closing = self.runtime.redact(self.trace.closing_text(planner.name))
+        return Outcome(by_model=planner.name == "model", ending=ending, closing=closing)
 
     def finish(self, outcome: Outcome) -> Reply:
         reply = answer.compose(self._context(), self.id, outcome)
-        request = self.request
         with self.runtime.db.transaction():
             runs.finish(self.runtime, reply)
-            for finding in () if request.unattended else reply.findings:
-                advised.note(self.runtime, request, finding)
-            # A check's news joins the conversation when it is announced; a failed job, when it has been retried.
-            is_said = (
-                not request.check
-                and not request.quiet
-                and not (request.unattended and reply.status == "failed")
-            )
-            if is_said and request.action != "new" and len(request.text) <= MOST_CHARACTERS:
-                asked = request.text or (f"[{request.action.partition(':')[0]}]" if request.action else "")
-                conversation.add(self.runtime, request.conversation, asked, reply)
+            _remember(self.runtime, self.request, reply)
         return reply
+
+
+def _remember(runtime: Runtime, request: Request, reply: Reply) -> None:
+    """Keep what people will have read. A check's news is kept when it is announced, and a failed job is retried."""
+    is_unread = request.check or request.quiet or (request.unattended and reply.status == "failed")
+    if is_unread or request.action == "new" or len(request.text) > MOST_CHARACTERS:
+        return
+    pressed = f"[{request.action.partition(':')[0]}]" if request.action else ""
+    conversation.add(runtime, request.conversation, request.text or pressed, reply)
+    if not request.unattended:
+        for finding in reply.findings:
+            advised.note(runtime, request, finding)

@@ -31,6 +31,7 @@ class Toolbox:
         approved: Approval | None = None,
     ) -> None:
         self.tools = {tool.name: tool for tool in tools if tool.allows(context.runtime, context.request)}
+        self.deadline = context.deadline
         self._planner, self._trace, self._context, self._approved = planner, trace, context, approved
 
     def run(self, call: Call, *, was_started: bool) -> None:

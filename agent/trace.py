@@ -1,6 +1,7 @@
 """A run's steps, stored as they happen and read back after a crash."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from data import runs
@@ -57,6 +58,12 @@ class Trace:
 
     def rounds(self, planner: str) -> list[Round]:
         return self._rounds.setdefault(planner, [])
+
+    def closing_text(self, planner: str) -> str:
+        """Text that came before a pause belongs to the answer; text that came before a tool call does not."""
+        turns = (each.turn for each in reversed(self.rounds(planner)))
+        closing = [turn.text for turn in takewhile(lambda turn: turn.stop_reason != "tool_use", turns)]
+        return "\n".join(reversed(closing)).strip()
 
     def add(self, kind: StepKind, planner: str, data: dict[str, Any], seconds: float = 0) -> None:
         runs.add_step(self.runtime, self.run_id, kind, planner, data, seconds)
