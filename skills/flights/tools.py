@@ -1,26 +1,25 @@
 """The four fare tools. The planner chooses and judges; code saves the prices and fills in the figures."""
 
-from collections.abc import Iterator, Mapping
+import math
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 from typing import Annotated
 
 from pydantic import Field
 
 from data import places, watches
 from data.errors import FareclawError
-from data.fares import Fare, Finding, Verdict
-from data.locales import say
+from data.fares import Finding, Verdict
+from data.request import Check
 from data.trip import Cabin, Limits, Trip
 from memory import prices
-from skills.flights import describe, honesty, pictures, watching
+from skills.flights import facts, honesty, pictures, watching
 from skills.flights.arguments import LimitsArgument
 from skills.flights.judge import Judgement, judge
 from skills.flights.limits import family_defaults
 from skills.flights.pages import currency_for
 from skills.flights.search import QUESTION_PAGES, Search
-from skills.tool import Context, Result, as_json, tool
+from skills.tool import Context, Result, tool
 
 HISTORY_DAYS = 90
 
@@ -47,7 +46,7 @@ def search_flights(
     given; a round trip with neither is 7 nights (say so). A question has 12 pages, so compare places with
     calls in one turn."""
     if check := context.request.check:  # a scheduled check is about its watch's trip, whatever was asked for
-        return _found(_check(context, check.trip))
+        return facts.of_search(_search_for_watch(context, check))
     last_day = depart_until or depart_date
     if last_day < depart_date or (last_day > depart_date and return_date):
         raise FareclawError("A window ends on or after depart_date, and takes stay_nights, not return_date.")
@@ -66,7 +65,7 @@ def search_flights(
         nonstop=nonstop,
         limits=(limits.limits() if limits else Limits()).over(defaults),
     )
-    return _found(_search(context, trip))
+    return facts.of_search(_search(context, trip))
 
 
 @tool()
@@ -80,8 +79,8 @@ def get_price_history(context: Context, trip_id: int) -> Result:
         currency = currency_for(context.runtime, trip)
     series = list(prices.series(context.runtime.db, trip, currency).items())
     latest = {str(day): price for day, price in series[-HISTORY_DAYS:]}
-    facts = {"depart_date": trip.depart_from, "currency": currency, "days": len(series), "prices": latest}
-    return _result(facts, currency)
+    history = {"depart_date": trip.depart_from, "currency": currency, "days": len(series), "prices": latest}
+    return facts.result(history, currency)
 
 
 @tool()
@@ -99,7 +98,7 @@ def analyze_trend(context: Context, trip_id: int) -> Result:
         }
     if (watch := watching.watch_of(context.runtime, context.request, finding.trip)) and watch.target:
         figures["family_target"] = watch.target
-    return _result(figures, judgement.fare.currency, finding)
+    return facts.result(figures, judgement.fare.currency, finding)
 
 
 @tool()
@@ -112,9 +111,8 @@ def send_recommendation(
     """Give the answer: code adds the fare, target and chart. Your closing text is not shown, so say it all in a
     short reason, with no amount that a tool did not give."""
     finding, judgement = _judged(context, trip_id)
-    if context.by_model and honesty.invents_a_fare(
-        replace(context, results=[*context.results, _found(finding)]), reason
-    ):
+    with_fare = replace(context, results=[*context.results, facts.of_search(finding)])  # if it never searched
+    if context.by_model and honesty.invents_a_fare(with_fare, reason):
         reason = judgement.reason(context.language, verdict)
     advice = {"verdict": verdict, "reason": reason.replace("**", "").strip(), "by_model": context.by_model}
     advised = finding.model_copy(update=advice)
@@ -130,19 +128,15 @@ def _trip(context: Context, trip_id: int) -> Trip:
 def _search(context: Context, trip: Trip) -> Finding:
     """What is left of the question's pages is shared among this turn's searches."""
     spent = sum(result.finding.pages for result in context.results if result.finding)
-    share = -(-(QUESTION_PAGES - spent) // context.calls_left)
-    return Search(context.runtime, trip.check(context.runtime.clock.today()), context.deadline).for_question(
-        share
-    )
+    share = math.ceil((QUESTION_PAGES - spent) / context.calls_left)
+    trip.check(context.runtime.clock.today())
+    return Search(context.runtime, trip, context.deadline).for_question(share)
 
 
-def _check(context: Context, trip: Trip) -> Finding:
-    check = context.request.check
-    watch = watches.get(context.runtime, check.watch_id) if check else None
+def _search_for_watch(context: Context, check: Check) -> Finding:
+    watch = watches.get(context.runtime, check.watch_id)
     anchor = watch.told.departs if watch and watch.told else None
-    return Search(context.runtime, trip, context.deadline).for_watch(
-        anchor, fresh=bool(check and check.fresh)
-    )
+    return Search(context.runtime, check.trip, context.deadline).for_watch(anchor, fresh=check.fresh)
 
 
 def _searched(context: Context, trip_id: int) -> Finding | None:
@@ -158,51 +152,6 @@ def _judged(context: Context, trip_id: int) -> tuple[Finding, Judgement]:
         raise FareclawError(f"That trip has no fare to judge ({finding.outcome}).")
     watch = watching.watch_of(context.runtime, context.request, finding.trip)
     return finding, judge(context.runtime, finding.fare, watch)
-
-
-def _found(finding: Finding) -> Result:
-    facts: dict[str, object] = {"trip_id": finding.trip_id, "outcome": finding.outcome}
-    facts["trip"] = describe.trip_line(finding.trip, "en")
-    if limits := describe.limit_list(finding.trip.limits, "en"):
-        facts["limits"] = limits
-    if finding.fare:
-        facts |= _fare_facts(finding.fare)
-    else:
-        facts["note"] = say(f"fares.{finding.outcome}", "en")
-    if finding.trip.is_window:
-        facts["days_tried"] = {str(day): price for day, price in finding.tried}
-    return _result(facts, finding.fare.currency if finding.fare else "", finding)
-
-
-def _fare_facts(fare: Fare) -> dict[str, object]:
-    facts = {
-        "price": fare.price,
-        "currency": fare.currency,
-        "depart_date": fare.trip.depart_from,
-        "return_date": fare.trip.return_date,
-        "flight": describe.flight(fare.flight, "en"),
-        "cheapest_nonstop": fare.nonstop
-        and {"price": fare.nonstop.price, "flight": describe.flight(fare.nonstop, "en")},
-        "bag_estimate": fare.trip.limits.bags,
-        "with_bags": fare.trip.limits.bags and fare.price + fare.trip.limits.bags,
-    }
-    return {name: value for name, value in facts.items() if value}
-
-
-def _result(facts: Mapping[str, object], currency: str, finding: Finding | None = None) -> Result:
-    money = tuple((abs(amount), currency) for amount in _decimals(facts))
-    return Result(
-        content=as_json(facts), is_error=bool(finding and finding.failed), finding=finding, amounts=money
-    )
-
-
-def _decimals(value: object) -> Iterator[Decimal]:
-    """Money is the only thing kept as a Decimal."""
-    if isinstance(value, Decimal):
-        yield value
-    elif isinstance(value, Mapping | tuple):
-        for inner in value.values() if isinstance(value, Mapping) else value:
-            yield from _decimals(inner)
 
 
 TOOLS = (search_flights, get_price_history, analyze_trend, send_recommendation)

@@ -1,0 +1,53 @@
+"""What the fare tools tell a planner: JSON, with its money noted apart so that the model can be held to it."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from data.fares import Fare, Finding
+from data.locales import say
+from skills.flights import describe
+from skills.tool import Result, as_json
+
+
+def result(facts: Mapping[str, object], currency: str, finding: Finding | None = None) -> Result:
+    money = tuple((abs(amount), currency) for amount in _decimals(facts))
+    has_failed = finding is not None and finding.failed
+    return Result(content=as_json(facts), is_error=has_failed, finding=finding, amounts=money)
+
+
+def _decimals(value: object) -> Iterator[Decimal]:
+    """Money is the only thing kept as a Decimal."""
+    if isinstance(value, Decimal):
+        yield value
+    elif isinstance(value, Mapping | tuple):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            yield from _decimals(inner)
+
+
+def of_search(finding: Finding) -> Result:
+    facts: dict[str, object] = {"trip_id": finding.trip_id, "outcome": finding.outcome}
+    facts["trip"] = describe.trip_line(finding.trip, "en")
+    if limits := describe.limit_list(finding.trip.limits, "en"):
+        facts["limits"] = limits
+    if finding.fare:
+        facts |= _of_fare(finding.fare)
+    else:
+        facts["note"] = say(f"fares.{finding.outcome}", "en")
+    if finding.trip.is_window:
+        facts["days_tried"] = {str(day): price for day, price in finding.tried}
+    return result(facts, finding.fare.currency if finding.fare else "", finding)
+
+
+def _of_fare(fare: Fare) -> dict[str, object]:
+    facts: dict[str, object] = {
+        "price": fare.price,
+        "currency": fare.currency,
+        "depart_date": fare.trip.depart_from,
+        "return_date": fare.trip.return_date,
+        "flight": describe.flight(fare.flight, "en"),
+    }
+    if nonstop := fare.nonstop:
+        facts["cheapest_nonstop"] = {"price": nonstop.price, "flight": describe.flight(nonstop, "en")}
+    if bags := fare.trip.limits.bags:
+        facts |= {"bag_estimate": bags, "with_bags": fare.price + bags}
+    return facts
