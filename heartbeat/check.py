@@ -6,7 +6,7 @@ Each run has a key made from the slot, so after a crash the same steps replay fr
 from dataclasses import dataclass
 
 from agent import run_agent
-from data import chats, digest, faults, members, outbox, queue, schedule, watches
+from data import digest, faults, outbox, queue, schedule, watches
 from data.fares import Finding
 from data.locales import Language, say
 from data.message import Message
@@ -15,7 +15,7 @@ from data.request import Caller, Check, Reply, Request
 from data.runtime import Runtime
 from data.trip import Trip
 from data.watches import Watch
-from heartbeat import slots
+from heartbeat import audience, slots
 from heartbeat.slots import Slot
 from memory import conversation, prices
 from skills.flights import alerts, describe, news
@@ -29,7 +29,7 @@ HEARTBEAT = Caller(id="heartbeat")
 class Look:
     """What one look at the fare found, and what the rules make of it."""
 
-    run_id: int
+    reply: Reply
     finding: Finding
     judgement: Judgement | None
     news: list[News]
@@ -38,7 +38,7 @@ class Look:
 def run(runtime: Runtime, task: Task) -> bool:
     slot = Slot.model_validate_json(task.payload)
     watch = watches.get(runtime, slot.id)
-    if watch is None or watch.state != "active" or chats.removed_bot(runtime, watch.chat):
+    if watch is None or watch.state != "active":
         queue.finish(runtime, task)
         return True
     return WatchCheck(runtime, task, slot, watch).run()
@@ -47,8 +47,7 @@ def run(runtime: Runtime, task: Task) -> bool:
 class WatchCheck:
     def __init__(self, runtime: Runtime, task: Task, slot: Slot, watch: Watch) -> None:
         self.runtime, self.task, self.slot, self.watch = runtime, task, slot, watch
-        reader = members.get(runtime, watch.chat)  # a private chat's id is its person's
-        self.language = (reader.alerts if reader else None) or runtime.settings.language
+        self.language = audience.language_of(runtime, watch)
 
     def run(self) -> bool:
         if not self.watch.trip.days(self.runtime.clock.today()):
@@ -94,9 +93,9 @@ class WatchCheck:
             tried = dict(first.finding.tried) | dict(finding.tried)
             finding = finding.model_copy(update={"trip": self.watch.trip, "tried": tuple(tried.items())})
         if not finding.fare:
-            return Look(reply.run_id, finding, None, [])
+            return Look(reply, finding, None, [])
         judgement = judge(self.runtime, finding.fare, self.watch)
-        return Look(reply.run_id, finding, judgement, news.find(judgement, self.watch, dict(finding.tried)))
+        return Look(reply, finding, judgement, news.find(judgement, self.watch, dict(finding.tried)))
 
     def _claudes_view(self, look: Look, judgement: Judgement) -> Finding | None:
         if not self.runtime.settings.anthropic_api_key:
@@ -116,36 +115,22 @@ class WatchCheck:
     def _announce(self, look: Look, judgement: Judgement) -> None:
         runtime, watch = self.runtime, self.watch
         view = self._claudes_view(look, judgement)
-        audience = self._audience()
+        readers = audience.of(runtime, watch)
         messages = {
-            language: self._alert(look, judgement, view, language) for language in set(audience.values())
+            language: self._alert(look, judgement, view, language) for language in {*readers.values()}
         }
         told = news.telling(judgement, watch.told, look.news, view.verdict if view else None)
-        said = Reply(
-            status="answered",
-            planner="rules",
-            run_id=look.run_id,
-            messages=(messages[audience[watch.chat]],),
-            findings=(look.finding,),
-        )
         with runtime.db.transaction():
-            if self._conclude(told=told, muted_at=None):
-                for chat, language in audience.items():
-                    thread = watch.thread if chat == watch.chat else None
-                    outbox.post(runtime, f"{self.task.key}:{chat}", chat, messages[language], thread)
-                conversation.add(
-                    runtime, Request(chat=watch.chat, thread=watch.thread).conversation, "", said
-                )
-
-    def _audience(self) -> dict[str, Language]:
-        """The watch's chat and, for the family's own watches, everyone who asked to hear."""
-        audience = {self.watch.chat: self.language}
-        if self.watch.chat == chats.family(self.runtime):
-            audience |= dict.fromkeys(chats.push_targets(self.runtime), self.language)
-            for member in members.everyone(self.runtime):
-                if member.alerts and not chats.removed_bot(self.runtime, member.id):
-                    audience[member.id] = member.alerts
-        return audience
+            if not self._conclude(told=told, muted_at=None):
+                return
+            for chat, language in readers.items():
+                thread = watch.thread if chat == watch.chat else None
+                outbox.post(runtime, f"{self.task.key}:{chat}", chat, messages[language], thread)
+            # The alert joins the chat's conversation, so that people can ask about it.
+            said = look.reply.model_copy(
+                update={"messages": (messages[self.language],), "findings": (look.finding,)}
+            )
+            conversation.add(runtime, Request(chat=watch.chat, thread=watch.thread).conversation, "", said)
 
     def _alert(self, look: Look, judgement: Judgement, view: Finding | None, language: Language) -> Message:
         """Claude wrote its reason in one language; in the other, code's facts go with its verdict."""

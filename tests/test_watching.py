@@ -7,7 +7,7 @@ import pytest
 from family import ADVISE, action_of, ask, loud, posted, press, set_clock, submit, tick_at
 
 from agent import Request, run_agent
-from data import members, watches
+from data import chats, members, watches
 from data.digest import add as add_to_digest
 from data.trip import Trip
 from heartbeat import tick
@@ -345,3 +345,9 @@ def test_a_digest_left_by_a_crash_does_not_list_a_watch_twice(runtime, world):
 def test_a_buy_that_only_the_terminal_saw_still_rings_for_the_family(runtime, world):
     assert run_agent("新加坡到珀斯 1月5日 单程，帮我盯着", runtime=runtime).verdict == "buy"
     assert rings(days(runtime, world, [1380, 1380])) == [0]
+
+
+def test_prices_are_still_gathered_for_a_chat_that_removed_the_bot(runtime, world):
+    chats.set_removed_bot(runtime, watch(runtime).chat, removed=True)
+    days(runtime, world, [1380])
+    assert len(world.searches) == 1

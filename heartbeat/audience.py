@@ -1,0 +1,22 @@
+"""Who hears a watch's news, and in which language."""
+
+from data import chats, members
+from data.locales import Language
+from data.runtime import Runtime
+from data.watches import Watch
+
+
+def language_of(runtime: Runtime, watch: Watch) -> Language:
+    reader = members.get(runtime, watch.chat)  # a private chat's id is its person's
+    return (reader.alerts if reader else None) or runtime.settings.language
+
+
+def of(runtime: Runtime, watch: Watch) -> dict[str, Language]:
+    """The watch's chat and, for the family's own watches, everyone who asked to hear."""
+    audience = {watch.chat: language_of(runtime, watch)}
+    if watch.chat == chats.family(runtime):
+        audience |= dict.fromkeys(chats.push_targets(runtime), runtime.settings.language)
+        for member in members.everyone(runtime):
+            if member.alerts and not chats.removed_bot(runtime, member.id):
+                audience[member.id] = member.alerts
+    return audience
