@@ -39,9 +39,14 @@ LASTING_FAULT = re.compile("SQLITE_(CORRUPT|NOTADB|FULL|IOERR|READONLY|CANTOPEN)
 
 def serve(runtime: Runtime, *, web: bool = False) -> None:
     """Run until SIGTERM or Ctrl-C."""
-    if web and not (find_spec("nicegui") and find_spec("argon2")):
-        raise UsageError("The web console needs Fareclaw's `web` extra: pip install 'fareclaw[web]'.")
+    if web:
+        require_web_extra()
     asyncio.run(_until_signalled(runtime, web))
+
+
+def require_web_extra() -> None:
+    if not (find_spec("nicegui") and find_spec("argon2")):
+        raise UsageError("The web console needs the `web` extra. In Fareclaw's folder: pip install '.[web]'.")
 
 
 async def _until_signalled(runtime: Runtime, web: bool) -> None:

@@ -24,8 +24,10 @@ def lines(step: Step) -> list[str]:
         uses = [block for block in step.data["content"] if block["type"] == "tool_use"]
         return [f"→ {use['name']} {json.dumps(use['input'], ensure_ascii=False)}" for use in uses]
     if step.kind == "result":
-        mark = "✗" if step.data.get("is_error") else "✓"
-        return [f"  {mark} {step.seconds:.2f} s  {' '.join(step.data['content'].split())}"]
+        mark, content = "✓", step.data["content"].strip()
+        if step.data.get("is_error"):  # a program's cause is in its last line
+            mark, content = "✗", content.rpartition("\n")[2]
+        return [f"  {mark} {step.seconds:.2f} s  {' '.join(content.split())}"]
     return [f"! {step.data['text']}"] if step.kind == "note" else []
 
 

@@ -5,14 +5,13 @@ import shutil
 import socket
 from datetime import timedelta
 from decimal import Decimal
-from importlib.util import find_spec
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.text import Text
 
 from data import marks, outbox, wording
-from data.errors import FareclawError, UsageError
+from data.errors import FareclawError
 from data.locales import Language, say
 from data.message import Message
 from data.request import Reply, Request
@@ -32,8 +31,10 @@ WIDEST = 100
 
 
 def play(language: Language, *, web: bool = False) -> None:
-    if web and not (find_spec("nicegui") and find_spec("argon2")):  # said now, not after the story
-        raise UsageError("The web console needs Fareclaw's `web` extra: pip install 'fareclaw[web]'.")
+    if web:  # said now, not after the story
+        from gateway.serve import require_web_extra
+
+        require_web_extra()
     with TemporaryDirectory(prefix="fareclaw-demo-") as home:
         values = {
             "FARECLAW_HOME": home,
