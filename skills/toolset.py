@@ -1,4 +1,7 @@
-"""Every tool that the model is offered. To add one, list its module here."""
+"""Every tool that the model is offered. To add one, list its module here.
+
+Every model run imports them all, so a tool imports what is slow to load only when it is called.
+"""
 
 from skills.flights import tools as flights
 from skills.flights import watch_tools as watches

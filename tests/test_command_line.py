@@ -41,6 +41,13 @@ def test_the_library_call_needs_no_runtime_and_the_rules_import_nothing_heavy(cl
     assert price == "1380" and not {"anthropic", "telegram", "httpx", "PIL", "nicegui"} & set(modules)
 
 
+def test_offering_the_tools_imports_none_of_their_libraries():
+    program = "import sys, skills.toolset; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True, env={}).split()
+    assert "skills.web.tools" in modules
+    assert not {"httpx", "bs4", "pypdf", "pydantic_monty", "PIL"} & set(modules)
+
+
 def test_a_watch_from_add_to_remove(claw, world):
     claw.run("watch", "add", PERTH)
     claw.run("watch", "add", PERTH, "--target", "1,250", "--cron", "30 8 * * 1")

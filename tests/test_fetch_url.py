@@ -23,7 +23,7 @@ from pypdf.generic import NameObject as Name
 from data.errors import FareclawError
 from data.request import Request
 from skills.tool import Result
-from skills.web import addresses, charsets, urls
+from skills.web import addresses, charsets, links, urls
 from skills.web.download import MOST_BYTES, MOST_REDIRECTS, Downloader
 from skills.web.tools import fetch_url
 from standins import HANG_UP
@@ -317,7 +317,7 @@ def test_bad_urls(url):
 
 @given(st.lists(st.sampled_from([*"/:@.[]()%#?\\ a1-\n中。", "http://", "xn--", "site.test"])).map("".join))
 def test_any_text_can_be_searched_for_hosts_and_links(text):
-    assert all(urls.parse(str(url)) == url for url in urls.readable([text, *urls.links_in(text)]))
+    assert all(urls.parse(str(url)) == url for url in urls.readable([text, *links.links_in(text)]))
     assert all(urls.sites_named(text))
 
 

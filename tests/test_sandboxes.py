@@ -1,6 +1,7 @@
 """`python_repl` and `terminal`: they work, and their limits hold."""
 
 import os
+import re
 
 import pytest
 from calling import A_PAGE, call, context, question
@@ -51,12 +52,17 @@ def test_python_computes(python, code, shown):
         ("import os\nos.environ['HOME']", "Error"),
         ("'x' * 10**9", "MemoryError"),
         ("print('x' * 2_000_000)", "MemoryError"),
-        ("a = ['x' * 10**5]\nfor _ in range(60): a = [a, a]\na", "Error"),
     ],
 )
 def test_python_says_what_went_wrong(python, code, cause):
     result = python(code)
     assert result.is_error and cause in result.content and len(result.content) < MOST_SHOWN + 1000
+
+
+def test_a_value_too_large_to_show_meets_the_limit_on_memory_or_on_time(python):
+    result = python("a = ['x' * 10**5]\nfor _ in range(60): a = [a, a]\na")
+    assert result.is_error and re.search("MemoryError|TimeoutError|was stopped", result.content)
+    assert len(result.content) < MOST_SHOWN + 1000
 
 
 def test_python_is_stopped_sees_no_files_and_keeps_nothing(python, tmp_path):

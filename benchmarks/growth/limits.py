@@ -15,6 +15,8 @@ MOST_SECONDS, MOST_BYTES = 30, 512 * MIB
 HUGE = 2048 * MIB  # far past the cap, so that reading it whole would fail
 PRICES = "origin,destination,depart_date,return_date,observed_date,price,currency\n"
 PRICE = "SIN,PER,2027-03-13,,2026-12-01,900,SGD\n"
+# A traceback through Fareclaw's files. One from inside `python_repl` is how that tool reports its limit.
+CRASH = re.compile(r'File "[^"]+\.py", line|^Unexpected ', re.MULTILINE)
 
 Attempt = Callable[[Household], Cost]
 
@@ -144,7 +146,7 @@ CASES: tuple[tuple[str, str, Attempt, str], ...] = (
 
 
 def outcome(cost: Cost, words: str) -> str:
-    if cost.status >= 128 or "Traceback" in cost.output:
+    if cost.status >= 128 or CRASH.search(cost.output):
         return f"**failed** (exit {cost.status})"
     return "held" if re.search(words, cost.output) else f"**unclear:** {cost.output[-200:]!r}"
 

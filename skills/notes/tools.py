@@ -11,7 +11,7 @@ from memory.entries import Entry
 from memory.knowledge import readers
 from skills import paging
 from skills.tool import Context, Result, Tool, after_reading, tool
-from skills.web import urls
+from skills.web.links import links_in
 
 # Said here rather than in AGENTS.md, which a family may rewrite.
 SAVED = "Saved. Scheduled checks read no notes: if this limits flights, offer set_limits, for existing watches too."
@@ -73,7 +73,7 @@ def read_file(context: Context, path: str, offset: int = 0) -> Result:
     page = paging.page(text, offset)
     if not place.is_document:
         return Result(content=page)
-    return Result(content=page, untrusted=True, links=urls.links_in(page))
+    return Result(content=page, untrusted=True, links=links_in(page))
 
 
 def _listing(context: Context, viewer: Viewer, folder: Place) -> str:

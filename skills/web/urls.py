@@ -1,4 +1,4 @@
-"""Finding URLs and hosts in text, and writing each in one way so that they can be compared."""
+"""URLs and hosts, each written in one way so that they can be compared."""
 
 import re
 import unicodedata
@@ -8,17 +8,13 @@ from contextlib import suppress
 import httpx
 
 from data.errors import FareclawError
-from data.locales import HAN
+from skills.web.links import links_in
 
 LONGEST_URL = 2000
-# Brackets belong to a URL only in pairs, so that one in Markdown or in an aside ends where it should.
-_PLAIN = r"""[^\s<>"`()\[\]\\，。；：！？、（）【】《》「」“”]"""
-URL = re.compile(rf"https?://(?:{_PLAIN}|\({_PLAIN}*\)|\[{_PLAIN}*\])+", re.IGNORECASE)
 # A host begins a word: one in a URL's path or query, or in an e-mail address, is not named.
 NAMED_HOST = re.compile(
     r"(?<![a-z0-9@._/-])(?:https?://)?((?:[a-z0-9-]+\.)+[a-z0-9-]+)(?![a-z0-9._-]*@)([:/?#][!-'*-~]*)?"
 )
-CLOSING_MARKS = ".,;:!?'*"
 FILE_ENDINGS = ("md", "py", "sh", "zip", "mov")  # anyone can register notes.md
 PLAIN_ENDINGS = ("com", "org", "net", "gov", "edu", "cn")
 
@@ -49,14 +45,6 @@ def readable(texts: Iterable[str]) -> set[httpx.URL]:
         with suppress(FareclawError):
             urls.add(parse(text))
     return urls
-
-
-def links_in(text: str) -> tuple[str, ...]:
-    """Where a link ends and the sentence goes on cannot always be told, so each reading is given."""
-    forms = []
-    for link in URL.findall(text.replace("\\/", "/")):  # JSON may escape its slashes
-        forms += [link, link.rstrip(CLOSING_MARKS), HAN.split(link)[0].rstrip(CLOSING_MARKS)]
-    return tuple(dict.fromkeys(forms))
 
 
 def site(url: httpx.URL) -> str:
