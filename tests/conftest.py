@@ -1,5 +1,6 @@
 """The fixtures that every test may use. `standins/__init__.py` describes them."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does: the SDKs' many objects make each collection slow
 
 OUR_SETTINGS = ("ANTHROPIC_", "FARECLAW_", "TELEGRAM_", "SERPAPI_")
 
