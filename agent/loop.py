@@ -34,21 +34,21 @@ class Planner(Protocol):
         """The next turn; None if it was stopped or ran out of time. The `last` should call no tools."""
 
 
-def run_loop(planner: Planner, toolbox: Toolbox, trace: Trace, deadline: float) -> Ending:
+def run_loop(planner: Planner, toolbox: Toolbox, trace: Trace) -> Ending:
     rounds = trace.rounds(planner.name)
     while True:
-        if rounds and (ending := _act_on(rounds[-1], toolbox, trace, deadline)):
+        if rounds and (ending := _act_on(rounds[-1], toolbox, trace)):
             return ending
         if len(rounds) >= MOST_TURNS:
             return "out_of_turns"
-        if ending := interruption(trace, deadline):
+        if ending := interruption(trace, toolbox.deadline):
             return ending
         began = time.monotonic()
         if turn := planner.plan(rounds, last=len(rounds) == MOST_TURNS - 1):
             trace.add("turn", planner.name, turn.model_dump(), time.monotonic() - began)
 
 
-def _act_on(latest: Round, toolbox: Toolbox, trace: Trace, deadline: float) -> Ending | None:
+def _act_on(latest: Round, toolbox: Toolbox, trace: Trace) -> Ending | None:
     """Run the turn's unanswered calls. Only `tool_use` runs any: another turn's may be cut short."""
     turn = latest.turn
     if turn.stop_reason not in GOES_ON:
@@ -57,7 +57,7 @@ def _act_on(latest: Round, toolbox: Toolbox, trace: Trace, deadline: float) -> E
         return "broken"
     for call in turn.calls:
         if call.id not in latest.results:
-            if ending := interruption(trace, deadline):
+            if ending := interruption(trace, toolbox.deadline):
                 return ending
             toolbox.run(call, was_started=call.id in latest.started)
         if latest.results[call.id].asks:  # no run waits for a person

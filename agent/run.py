@@ -108,7 +108,7 @@ class Run:
         return Toolbox(tools, planner, self.trace, self._context(), self.situation.approved)
 
     def _loop(self, planner: Planner, toolbox: Toolbox) -> Outcome:
-        ending = run_loop(planner, toolbox, self.trace, toolbox.deadline)
+        ending = run_loop(planner, toolbox, self.trace)
         closing = self.runtime.redact(self.trace.closing_text(planner.name))
         return Outcome(by_model=planner.name == "model", ending=ending, closing=closing)
 

@@ -39,7 +39,7 @@ def observe(runtime: Runtime, request: Request) -> Situation:
     if request.action and not request.text and said_yes is None:
         waiting = None  # some other button leaves the question standing
     if waiting:
-        pending.take(runtime, request)
+        pending.clear(runtime, request)
         language = "zh" if HAN.search(request.text) else _language_so_far(runtime, request, language)
     replied_to = watching.trip_replied_to(runtime, request)
     last_trip = replied_to or conversation.state(runtime, request.conversation).trip

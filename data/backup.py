@@ -11,10 +11,9 @@ from tempfile import TemporaryDirectory
 
 from data import snapshot
 from data.errors import FareclawError, UsageError
-from data.runtime import Runtime
+from data.runtime import FOLDERS, Runtime
 
 DATABASE = "fareclaw.db"
-FOLDERS = ("workspace", "skills", "knowledge")
 SIGNATURE = b"Fareclaw backup "
 FORMAT = b"1"
 

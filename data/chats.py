@@ -12,6 +12,18 @@ def is_telegram(chat: str) -> bool:
     return chat.removeprefix("-").isdecimal()
 
 
+def is_group(chat: str) -> bool:
+    return chat.startswith("-")
+
+
+def is_console(chat: str) -> bool:
+    return chat.startswith("web:")
+
+
+def is_push(chat: str) -> bool:
+    return chat.startswith("push:")
+
+
 def current(runtime: Runtime, chat: str) -> str:
     """A group's new id stands in for its old one."""
     return str(runtime.db.value("SELECT moved_to FROM chats WHERE id = ?", chat) or chat)
@@ -26,8 +38,8 @@ def configured(runtime: Runtime) -> list[str]:
 
 def family(runtime: Runtime) -> str:
     """Where the family's alerts go: the first allowed chat, or the terminal until there is a bot."""
-    allowed = configured(runtime)
-    return allowed[0] if allowed and runtime.settings.telegram_bot_token else TERMINAL
+    named = configured(runtime)
+    return named[0] if named and runtime.settings.telegram_bot_token else TERMINAL
 
 
 def for_alerts(runtime: Runtime, chat: str) -> str:
@@ -55,8 +67,12 @@ def admitted(runtime: Runtime) -> list[str]:
     return [row["id"] for row in runtime.db.rows("SELECT id FROM chats WHERE admitted AND moved_to IS NULL")]
 
 
+def allowed(runtime: Runtime) -> list[str]:
+    return [*configured(runtime), *admitted(runtime)]
+
+
 def is_allowed(runtime: Runtime, chat: str) -> bool:
-    return current(runtime, chat) in (*configured(runtime), *admitted(runtime))
+    return current(runtime, chat) in allowed(runtime)
 
 
 def admit(runtime: Runtime, chat: str, *, admitted: bool = True) -> None:

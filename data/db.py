@@ -13,6 +13,7 @@ from sqlite_utils import Database
 
 Row = dict[str, Any]
 BUSY_SECONDS = 30
+LARGEST_ID = 2**63 - 1  # SQLite cannot even look for a larger one
 
 
 class Db:
@@ -109,11 +110,14 @@ def _plain(value: object) -> object:
     return value
 
 
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+
+
 def explain(error: sqlite3.Error, path: Path) -> str:
     """A database error in words that say what to do about it."""
-    cause = getattr(error, "sqlite_errorname", "")
-    if cause.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+    if is_damage(error):
         return f"{path} is damaged ({error}) and was left as it is; `fareclaw restore` brings back a backup."
-    if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return f"The disk that holds {path} is full or failing ({error}); free some space and try again."
     return f"Could not use {path}: {error}."

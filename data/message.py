@@ -23,3 +23,9 @@ class Message(Record):
     @property
     def whole_text(self) -> str:
         return f"{self.text}\n{self.footer}" if self.footer else self.text
+
+    @property
+    def text_with_links(self) -> str:
+        """For where there are no buttons."""
+        links = [f"{button.label}: {button.url}" for row in self.buttons for button in row if button.url]
+        return "\n".join([self.whole_text, *links])

@@ -20,7 +20,7 @@ class Pending(Record):
 def put(runtime: Runtime, request: Request, kind: Kind, data: Record) -> int:
     """Store a question in place of this person's earlier one. Its id is new, so old buttons stay dead."""
     with runtime.db.transaction():
-        take(runtime, request)
+        clear(runtime, request)
         who = {"chat": request.chat, "person": request.caller.id}
         return runtime.db.add("pending", kind=kind, data=data, asked_at=runtime.clock.now(), **who)
 
@@ -31,7 +31,5 @@ def peek(runtime: Runtime, request: Request) -> Pending | None:
     return Pending(**row) if row else None
 
 
-def take(runtime: Runtime, request: Request) -> Pending | None:
-    found = peek(runtime, request)
+def clear(runtime: Runtime, request: Request) -> None:
     runtime.db.run("DELETE FROM pending WHERE chat = ? AND person = ?", request.chat, request.caller.id)
-    return found

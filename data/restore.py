@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from data import backup, snapshot
-from data.backup import DATABASE, FOLDERS, FORMAT, SIGNATURE
+from data.backup import DATABASE, FORMAT, SIGNATURE
 from data.errors import FareclawError, UsageError
-from data.runtime import Runtime
+from data.runtime import FOLDERS, Runtime
 
 SQLITE_HEADER = b"SQLite format 3\0"
 MOST_FILES = 200_000

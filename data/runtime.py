@@ -13,6 +13,8 @@ from data.settings import Settings, load
 
 T = TypeVar("T")
 
+FOLDERS = ("workspace", "skills", "knowledge")  # the family's own, under the home
+
 
 class Runtime:
     def __init__(self, settings: Settings | None = None) -> None:

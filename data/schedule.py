@@ -16,8 +16,12 @@ NICKNAMES = {
 }
 
 
+def fields_of(cron: str) -> list[str]:
+    return NICKNAMES.get(cron.strip().lower(), cron).split()
+
+
 def _slot(cron: str, start: datetime, zone: ZoneInfo, *, reverse: bool) -> datetime:
-    fields = NICKNAMES.get(cron.strip().lower(), cron).split()
+    fields = fields_of(cron)
     if len(fields) != 5:
         raise UsageError(f"The cron line {cron!r} needs five fields: minute, hour, day, month and weekday.")
     try:

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from data import marks
-from data.db import Db
+from data.db import Db, is_damage
 from data.errors import FareclawError
 from data.migrations import check_version, migrate
 
@@ -33,7 +33,7 @@ def verify(path: Path, name: Path | None = None) -> bool:
             if complaint == "ok":
                 return "_sqlite_migrations" in _tables(db) and bool(check_version(db, name or path))
     except sqlite3.DatabaseError as error:
-        if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+        if not is_damage(error):
             raise
         complaint = str(error)
     raise FareclawError(f"{name or path} is damaged ({' '.join(complaint.split())}) and was left as it is.")

@@ -45,3 +45,8 @@ def take_due(runtime: Runtime, table: Table) -> list[tuple[int, datetime]]:
             runtime.db.update(table, row["id"], state="done")
         due.append((row["id"], slot))
     return due
+
+
+def quiet_until(runtime: Runtime) -> datetime | None:
+    """When the family's quiet hours end, if it is inside them now."""
+    return schedule.quiet_until(runtime.settings.quiet_hours, runtime.clock.local())

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field, Json
 
 from data import timetable
+from data.db import LARGEST_ID
 from data.errors import Refusal
 from data.fares import Fare, Verdict
 from data.record import Record
@@ -61,8 +62,10 @@ class Watch(Record):
         """The person's target, unless the fare came in another currency than it was set in."""
         return self.target if fare.currency == self.currency else None
 
-    def standing_target(self, fare: Fare) -> Decimal | None:
+    def standing_target(self, fare: Fare | None) -> Decimal | None:
         """The person's target, or else the announced one, which holds only for the day it was given for."""
+        if fare is None:
+            return self.target
         return self.own_target(fare) or (self.told.target if self.told and self.told.is_about(fare) else None)
 
 
@@ -78,7 +81,7 @@ def get(runtime: Runtime, watch_id: int) -> Watch | None:
 
 
 def require(runtime: Runtime, watch_id: int) -> Watch:
-    if not 0 < watch_id < 2**63 or not (watch := get(runtime, watch_id)):
+    if not 0 < watch_id <= LARGEST_ID or not (watch := get(runtime, watch_id)):
         raise Refusal("watches.unknown", id=watch_id)
     return watch
 

@@ -32,7 +32,7 @@ async def send(runtime: Runtime, parcel: Parcel) -> None:
             outbox.back_off(runtime, parcel, problem, LONGEST_PAUSE)
     else:
         outbox.part_sent(runtime, parcel)
-        if not any(chat.startswith("push:") for chat in outbox.failing_chats(runtime)):
+        if not any(map(chats.is_push, outbox.failing_chats(runtime))):
             faults.works(runtime, FAULT)
 
 
@@ -50,8 +50,6 @@ def _push(runtime: Runtime, chat: str, message: Message) -> str | None:
         return "Apprise is not installed; install Fareclaw with its `push` extra."
     if not (service := runtime.shared(_services)[chat]):
         return "Apprise does not understand this URL in FARECLAW_PUSH_URLS."
-    links = [f"{button.label}: {button.url}" for row in message.buttons for button in row if button.url]
-    body = "\n".join([message.whole_text, *links])
     body_format = "markdown" if message.markdown else "text"
-    sent = service.notify(body, title="Fareclaw", body_format=body_format)
+    sent = service.notify(message.text_with_links, title="Fareclaw", body_format=body_format)
     return None if sent else "The push service could not be reached, or refused the message."

@@ -116,7 +116,7 @@ class Delivery:
     async def _send_by_channel(self, parcel: Parcel) -> None:
         if chats.is_telegram(parcel.chat):
             await self._send_to_telegram(parcel)
-        elif parcel.chat.startswith("push:"):
+        elif chats.is_push(parcel.chat):
             from gateway import apprise
 
             await apprise.send(self._runtime, parcel)

@@ -47,7 +47,7 @@ def bot_removed(runtime: Runtime, chat: str, occasion: str) -> None:
         log.warning("Chat %s removed or blocked the bot; nothing more is sent there.", chat)
         chats.set_removed_bot(runtime, chat, removed=True)
         if members.is_served(runtime, chat):
-            key = "telegram.removed" if chat.startswith("-") else "telegram.blocked"
+            key = "telegram.removed" if chats.is_group(chat) else "telegram.blocked"
             text = say(key, runtime.settings.language, chat=chats.title(runtime, chat))
             _tell_owners(runtime, f"{PREFIX}removed:{occasion}", Message(text=text, silent=True))
 

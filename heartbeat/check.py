@@ -6,7 +6,7 @@ Each run has a key made from the slot, so after a crash the same steps replay fr
 from dataclasses import dataclass
 
 from agent import run_agent
-from data import digest, faults, outbox, queue, schedule, watches
+from data import digest, faults, outbox, queue, timetable, watches
 from data.fares import Finding
 from data.locales import Language, say
 from data.message import Message
@@ -55,7 +55,7 @@ class WatchCheck:
             return True
         look = self._look("look", self.watch.trip)
         if look and look.news and look.judgement:
-            if morning := schedule.quiet_until(self.runtime.settings.quiet_hours, self.runtime.clock.local()):
+            if morning := timetable.quiet_until(self.runtime):
                 queue.put_off(self.runtime, self.task, morning)
                 return True
             look = self._look("recheck", look.judgement.fare.trip, first=look)

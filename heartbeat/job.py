@@ -1,7 +1,7 @@
 """Running a due job or reminder, and delivering what it says."""
 
 from agent import run_agent
-from data import chats, jobs, members, outbox, queue, runs, schedule
+from data import chats, jobs, members, outbox, queue, runs, timetable
 from data.jobs import Job
 from data.locales import Language, language_of, say
 from data.message import Message
@@ -55,7 +55,7 @@ def _may_speak(runtime: Runtime, request: Request) -> bool:
 def _chat(runtime: Runtime, job: Job) -> str:
     """A job made before there was a bot reports to the family once there is one."""
     chat = job.request.chat
-    return chat if chat.startswith("web:") else chats.for_alerts(runtime, chat)
+    return chat if chats.is_console(chat) else chats.for_alerts(runtime, chat)
 
 
 def _request(runtime: Runtime, job: Job, slot: Slot, key: str) -> Request:
@@ -83,7 +83,7 @@ def _deliver(
 ) -> None:
     """A job that is on time rings when it was asked to. A late one wakes nobody."""
     late = Slot.model_validate_json(task.payload).late_note(runtime, language)
-    is_night = schedule.quiet_until(runtime.settings.quiet_hours, runtime.clock.local()) is not None
+    is_night = timetable.quiet_until(runtime) is not None
     with runtime.db.transaction():
         for number, message in enumerate(messages):
             silent = message.silent or number > 0 or (bool(late) and is_night)

@@ -8,9 +8,8 @@ from typing import Self
 
 from data.errors import Refusal
 from data.request import Caller, Request
-from data.runtime import Runtime
+from data.runtime import FOLDERS, Runtime
 
-FOLDERS = ("workspace", "skills", "knowledge")
 SHIPPED_SKILLS = Path(__file__).resolve().parents[1] / "skills"
 PRIVATE = "workspace/private"
 MEMORY = "workspace/MEMORY.md"

@@ -60,8 +60,3 @@ def fold(runtime: Runtime, conversation: str, through: int, summary: str) -> Non
 def start_afresh(runtime: Runtime, conversation: str) -> None:
     last = runtime.db.value("SELECT max(id) FROM exchanges WHERE conversation = ?", conversation)
     runtime.db.upsert("conversations", id=conversation, folded=last or 0, summary="", trip=None)
-
-
-def delete(runtime: Runtime, conversation: str) -> None:
-    runtime.db.run("DELETE FROM exchanges WHERE conversation = ?", conversation)
-    runtime.db.run("DELETE FROM conversations WHERE id = ?", conversation)

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, partial
 
-from data.db import Db
+from data.db import LARGEST_ID, Db
 from data.fares import DayPrice, Quote
 from data.record import Record
 from data.trip import Trip
@@ -30,7 +30,7 @@ def trip_id(db: Db, trip: Trip) -> int:
 
 
 def trip_by_id(db: Db, number: int) -> Trip | None:
-    stored = db.value("SELECT trip FROM trips WHERE id = ?", number) if 0 < number < 2**63 else None
+    stored = db.value("SELECT trip FROM trips WHERE id = ?", number) if 0 < number <= LARGEST_ID else None
     return Trip.model_validate_json(stored) if stored else None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from data import textfile
 from data.errors import Refusal
-from data.runtime import Runtime
+from data.runtime import FOLDERS, Runtime
 from memory import access, files, tokens
 from memory.access import Viewer
 
@@ -65,7 +65,7 @@ def _install_defaults(runtime: Runtime) -> None:
                 textfile.write(file, text)
             if upgraded:
                 textfile.write(shipped, text)
-        for folder in access.FOLDERS:
+        for folder in FOLDERS:
             (runtime.home / folder).mkdir(exist_ok=True)
 
 

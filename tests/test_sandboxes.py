@@ -9,7 +9,8 @@ from calling import A_PAGE, call, context, question
 from data.request import Caller, Request
 from skills.sandbox import limits
 from skills.sandbox.outcome import MOST_SHOWN
-from skills.sandbox.tools import python_repl, terminal, why_off
+from skills.sandbox.shell import why_off
+from skills.sandbox.tools import python_repl, terminal
 from standins import TOKEN, until
 
 

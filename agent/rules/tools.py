@@ -47,7 +47,7 @@ def press(context: Context, action: str) -> Result:
         return _showing(watch_changes.listing(context.runtime, context.request, context.language))
     if name == "new":
         conversation.start_afresh(context.runtime, context.request.conversation)
-        pending.take(context.runtime, context.request)
+        pending.clear(context.runtime, context.request)
         return _showing(Message(text=say("agent.afresh", context.language)))
     if name == "watch":
         return cast(Result, add_watch.function(context, number))

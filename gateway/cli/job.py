@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from data import chats, jobs
+from data.db import LARGEST_ID
 from data.errors import UsageError
 from data.jobs import Job
 from data.locales import language_of
@@ -63,7 +64,7 @@ def list_jobs(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def remove(job_id: Annotated[int, typer.Argument(metavar="ID", min=0, max=2**63 - 1)]) -> None:
+def remove(job_id: Annotated[int, typer.Argument(metavar="ID", min=0, max=LARGEST_ID)]) -> None:
     """Remove a job."""
     with started() as runtime:
         if not jobs.remove(runtime, job_id):

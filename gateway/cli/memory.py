@@ -7,7 +7,7 @@ import typer
 
 from agent import prompt
 from data.request import Caller
-from data.runtime import Runtime
+from data.runtime import FOLDERS, Runtime
 from gateway.cli.output import AsJson, print_json, print_table
 from gateway.startup import started
 from memory import access, files, tokens, versions
@@ -61,7 +61,7 @@ def restore(version: int, file: File = "MEMORY.md") -> None:
 
 
 def _path(file: str) -> str:
-    return file if file.partition("/")[0] in access.FOLDERS else f"workspace/{file}"
+    return file if file.partition("/")[0] in FOLDERS else f"workspace/{file}"
 
 
 def _changes(runtime: Runtime, history: list[versions.Version]) -> list[tuple[int, str, str]]:

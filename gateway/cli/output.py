@@ -27,11 +27,7 @@ def print_json(value: object) -> None:
 def printable(messages: Iterable[Message]) -> str:
     """Messages with their links spelled out, and no control codes for the terminal to obey."""
 
-    def whole(message: Message) -> str:
-        links = [f"{button.label}: {button.url}" for row in message.buttons for button in row if button.url]
-        return "\n".join([message.whole_text, *links])
-
-    return without_controls("\n\n".join(map(whole, messages)))
+    return without_controls("\n\n".join(message.text_with_links for message in messages))
 
 
 def without_controls(text: str) -> str:

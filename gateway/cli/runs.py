@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from data import runs as stored
+from data.db import LARGEST_ID
 from data.errors import UsageError
 from data.runs import Run
 from data.runtime import Runtime
@@ -13,7 +14,6 @@ from gateway.startup import started
 
 app = typer.Typer()
 
-LARGEST_ID = 2**63 - 1
 ASKED_CHARACTERS = 40
 FOR_WATCHING_ONLY = ("text", "thinking")  # the turn that follows holds the same, whole
 

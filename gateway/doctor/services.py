@@ -71,15 +71,14 @@ def model_problem(runtime: Runtime) -> str | None:
 def fare_sources(runtime: Runtime, *, save_page: Path | None) -> Iterator[Finding]:
     """One page from each, at the pace and within the cap that searches keep. No price is stored."""
     for source in runtime.shared(pages.Sources).in_order:
-        name = f"source:{source.name}"
+        name = pages.name_of(source)
         if why := _why_not_now(runtime, source):
             yield Finding(name, False, why, "It is tried again by itself; the next source stands in.")
             continue
         try:
             yield _fetch(runtime, source)
         except SourceRefused as error:
-            pause = runtime.settings.fare_interval * pages.COOL_DOWN_INTERVALS
-            pacing.block(runtime, f"cooling {name}", pause)
+            pages.cool_down(runtime, source)
             yield Finding(name, False, str(error), _after_refusal(source))
         except PageNotUnderstood as error:
             yield Finding(name, False, str(error), _keep_page(runtime, error.page, save_page))
@@ -90,15 +89,14 @@ def fare_sources(runtime: Runtime, *, save_page: Path | None) -> Iterator[Findin
 
 
 def _why_not_now(runtime: Runtime, source: Source) -> str | None:
-    name, settings = f"source:{source.name}", runtime.settings
-    if seconds := pacing.seconds_left(runtime, f"cooling {name}"):
+    if seconds := pages.seconds_cooling(runtime, source):
         return f"It refused a search, and is left alone for another {seconds // 60 + 1:.0f} min."
-    cap = settings.serpapi_daily_pages if source.name == "serpapi" else settings.daily_pages
-    return f"Today's {cap} pages are used up." if pacing.counted_today(runtime, name) >= cap else None
+    cap, used = pages.daily_cap(runtime, source), pacing.counted_today(runtime, pages.name_of(source))
+    return f"Today's {cap} pages are used up." if used >= cap else None
 
 
 def _fetch(runtime: Runtime, source: Source) -> Finding:
-    name, day = f"source:{source.name}", runtime.clock.today() + timedelta(DAYS_AHEAD)
+    name, day = pages.name_of(source), runtime.clock.today() + timedelta(DAYS_AHEAD)
     trip = Trip.model_validate(BUSY_ROUTE | {"depart_from": day, "depart_to": day})
     pacing.count(runtime, name)
     time.sleep(pacing.reserve(runtime, name, runtime.settings.fare_interval))

@@ -91,6 +91,5 @@ def _shut(runtime: Runtime, chat: str) -> None:
     for watch in watches.everything(runtime, chat):
         if watch.state == "active":
             watches.change(runtime, watch, state="paused")
-    for job in jobs.active(runtime):
-        if chats.current(runtime, job.request.chat) == chat:
-            jobs.remove(runtime, job.id)
+    for job in jobs.in_chats(runtime, {chat}):
+        jobs.remove(runtime, job.id)

@@ -58,7 +58,7 @@ async def _is_family(visit: Visit) -> bool:
         return False
     if request.chat == family or members.is_served(runtime, person) or has_alerts(runtime, person):
         return True
-    if not family.startswith("-") or not (visit.served or visit.may_answer_stranger()):
+    if not chats.is_group(family) or not (visit.served or visit.may_answer_stranger()):
         return False
     try:
         async with asyncio.timeout(LOOK_UP_SECONDS):

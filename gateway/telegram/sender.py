@@ -43,7 +43,7 @@ async def _is_back(runtime: Runtime, bot: Bot, chat: str) -> bool:
 
 def _take_turn(runtime: Runtime, chat: str) -> float:
     """Book a turn and return 0, or return the seconds until there is one."""
-    rates = {f"send:{chat}": GROUP_RATE if chat.startswith("-") else PRIVATE_RATE, "send": OVERALL_RATE}
+    rates = {f"send:{chat}": GROUP_RATE if chats.is_group(chat) else PRIVATE_RATE, "send": OVERALL_RATE}
     with runtime.db.transaction():
         wait = max(pacing.seconds_left(runtime, n) - gap * (burst - 1) for n, (gap, burst) in rates.items())
         if wait > 0:

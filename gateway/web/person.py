@@ -54,7 +54,7 @@ class Sight:
         return cls(person.caller, frozenset(own), chats.family(runtime))
 
     def is_anothers(self, chat: str) -> bool:
-        return chat not in self.own and (chat.isdecimal() or chat.startswith("web:"))
+        return chat not in self.own and (chat.isdecimal() or chats.is_console(chat))
 
     def covers(self, request: Request) -> bool:
         if request.chat in self.own or (request.check and request.chat == self.family):
@@ -70,7 +70,7 @@ class Sight:
 def visible_runs(runtime: Runtime, person: Person, most: int) -> list[Run]:
     """Newest first."""
     sight = Sight.of(runtime, person)
-    groups = [chat for chat in (*chats.configured(runtime), *chats.admitted(runtime)) if chat.startswith("-")]
+    groups = filter(chats.is_group, chats.allowed(runtime))
     places = {*sight.own, sight.family, *groups, *([TERMINAL] if person.caller.owner else [])}
     depth = most
     while True:

@@ -23,5 +23,5 @@ class History:
 def of(runtime: Runtime, watch: Watch) -> History:
     fare = watching.latest_fare(runtime, watch)
     trip, currency = (fare.trip, fare.currency) if fare else (watch.reported_trip, watch.currency)
-    target = watch.standing_target(fare) if fare else watch.target
+    target = watch.standing_target(fare)
     return History(trip.depart_from, currency, prices.series(runtime.db, trip, currency), fare, target)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from data.db import Db
+from data.db import Db, is_damage
 from data.errors import Refusal
 from data.runtime import Runtime
 
@@ -38,7 +38,7 @@ def opened(runtime: Runtime) -> Iterator[Db]:
         with closing(_open(runtime)) as db:
             yield db
     except sqlite3.DatabaseError as error:
-        if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+        if not is_damage(error):
             raise
         discard(runtime)
         raise Damaged("notes.index_damaged") from error

@@ -26,9 +26,6 @@ from skills.flights.canvas import (
     Point,
     figure,
 )
-from skills.flights.price_grid import price_calendar
-
-__all__ = ["price_calendar", "price_chart"]
 
 PLOT, DATES = 400, 52  # heights
 INSET = 16  # keeps the first and last dots off the edges

@@ -83,11 +83,30 @@ def get(runtime: Runtime, trip: Trip, deadline: float, *, fresh: bool = False) -
         raise failures[0]
 
 
+def name_of(source: Source) -> str:
+    """What its pace, its day's count and its fault are kept under."""
+    return f"source:{source.name}"
+
+
+def daily_cap(runtime: Runtime, source: Source) -> int:
+    settings = runtime.settings
+    return settings.serpapi_daily_pages if source.name == "serpapi" else settings.daily_pages
+
+
+def cool_down(runtime: Runtime, source: Source) -> None:
+    """Leave a source alone after it has refused a search."""
+    pacing.block(runtime, f"cooling {name_of(source)}", runtime.settings.fare_interval * COOL_DOWN_INTERVALS)
+
+
+def seconds_cooling(runtime: Runtime, source: Source) -> float:
+    return pacing.seconds_left(runtime, f"cooling {name_of(source)}")
+
+
 def _fetch(runtime: Runtime, source: Source, trip: Trip, deadline: float) -> Quote:
-    name = f"source:{source.name}"
+    name = name_of(source)
     why: Failed = "refused"
     for _ in range(TRIES):
-        if pacing.seconds_left(runtime, f"cooling {name}"):
+        if seconds_cooling(runtime, source):
             break
         _take_turn(runtime, source, deadline)
         try:
@@ -96,7 +115,7 @@ def _fetch(runtime: Runtime, source: Source, trip: Trip, deadline: float) -> Quo
             log.warning("%s: %s", name, error)
             faults.broke(runtime, name, str(error))
             if isinstance(error, SourceRefused):
-                pacing.block(runtime, f"cooling {name}", runtime.settings.fare_interval * COOL_DOWN_INTERVALS)
+                cool_down(runtime, source)
                 raise NoPage("refused") from None
             why = "not_understood" if isinstance(error, PageNotUnderstood) else "unreachable"
         else:
@@ -107,14 +126,13 @@ def _fetch(runtime: Runtime, source: Source, trip: Trip, deadline: float) -> Quo
 
 def _take_turn(runtime: Runtime, source: Source, deadline: float) -> None:
     """Wait for the source's pace, within its cap for the day."""
-    name, settings = f"source:{source.name}", runtime.settings
-    cap = settings.serpapi_daily_pages if source.name == "serpapi" else settings.daily_pages
+    name, cap = name_of(source), daily_cap(runtime, source)
     with runtime.db.transaction():
         too_late = time.monotonic() + pacing.seconds_left(runtime, name) > deadline
         if too_late or pacing.counted_today(runtime, name) >= cap:
             raise NoPage("capped")
         pacing.count(runtime, name)
-        wait = pacing.reserve(runtime, name, settings.fare_interval)
+        wait = pacing.reserve(runtime, name, runtime.settings.fare_interval)
     time.sleep(wait)
 
 

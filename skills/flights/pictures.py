@@ -28,7 +28,7 @@ def picture(
     context = unfiltered_history(runtime, fare)
     if len(by_day) < 2 and len(judgement.history) < 2 and len(context) < 2:
         return None
-    from skills.flights import chart  # Pillow is slow to import
+    from skills.flights import chart, price_grid  # Pillow is slow to import
 
     shown = trip if len(by_day) > 1 else fare.trip
     is_sample = fare.source == "sample"  # a picture may be passed on without the text that says so
@@ -41,7 +41,7 @@ def picture(
         "language": language,
     }
     if len(by_day) > 1:
-        return chart.price_calendar(by_day, trip.days(runtime.clock.today()), **labels)
+        return price_grid.price_calendar(by_day, trip.days(runtime.clock.today()), **labels)
     return chart.price_chart(
         judgement.history, typical=fare.typical, target=target, context=context or None, **labels
     )

@@ -117,7 +117,7 @@ def latest_fare(runtime: Runtime, watch: Watch) -> Fare | None:
 def summary(runtime: Runtime, watch: Watch, language: Language) -> str:
     """A watch and its latest fare, for a list."""
     fare, told = latest_fare(runtime, watch), watch.told
-    target = watch.standing_target(fare) if fare else watch.target
+    target = watch.standing_target(fare)
     status = [say(f"watches.{watch.state}", language)] if watch.state != "active" else []
     if fare:
         when = wording.moment(runtime.clock.local(fare.checked_at), language)
@@ -148,7 +148,7 @@ def facts(runtime: Runtime, watch: Watch) -> dict[str, object]:
         "cron": watch.cron,
         "chat": watch.chat,
         "trip": watch.trip.summary(),
-        "target": watch.standing_target(fare) if fare else watch.target,
+        "target": watch.standing_target(fare),
         "verdict": told and told.verdict,
         "decide_by": told and told.decide_by,
         "fare": fare and fare.summary(),

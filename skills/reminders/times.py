@@ -64,7 +64,7 @@ def in_words(next_run: datetime, cron: str | None, clock: Clock, language: Langu
 
 def _rhythm(cron: str, language: Language) -> str:
     """The common cron lines as people say them, and any other as it is."""
-    minute, hour, day, month, weekday = schedule.NICKNAMES.get(cron.strip().lower(), cron).split()
+    minute, hour, day, month, weekday = schedule.fields_of(cron)
     if minute.isdecimal() and hour.replace(",", "").isdecimal():
         at = wording.joined([f"{each:0>2}:{minute:0>2}" for each in hour.split(",")], language)
         if day == month == weekday == "*":

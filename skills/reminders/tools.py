@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints
 
-from data import chats, jobs, members, outbox, schedule, wording
+from data import chats, jobs, members, outbox, schedule, timetable, wording
 from data.errors import FareclawError, Refusal
 from data.jobs import Job
 from data.locales import say
@@ -32,7 +32,7 @@ def _reports_to(context: Context) -> str:
     if request.chat == TERMINAL:
         return members.owner_chats(runtime)[0]
     linked = chats.is_telegram(request.caller.id) and runtime.settings.telegram_bot_token
-    if request.chat.startswith("web:") and linked:
+    if chats.is_console(request.chat) and linked:
         return request.caller.id
     return chats.current(runtime, request.chat)
 
@@ -159,7 +159,7 @@ def notify(context: Context, text: Notice, to: Literal["here", "family"] = "here
         raise FareclawError(f"A run may send at most {MOST_NOTICES} notices.")
     if honesty.invents_a_fare(context, text):
         raise FareclawError("That names a fare that no tool gave. Search first, or leave the amount out.")
-    asleep = schedule.quiet_until(runtime.settings.quiet_hours, runtime.clock.local()) is not None
+    asleep = timetable.quiet_until(runtime) is not None
     message = Message(text=text, markdown=True, silent=request.unattended and asleep)
     if not _is_elsewhere(context, to):
         outbox.post(runtime, context.key, request.chat, message, request.thread)

@@ -12,10 +12,7 @@ from data.runtime import Runtime
 from memory import access
 from skills.sandbox import shell
 from skills.sandbox.outcome import Outcome
-from skills.sandbox.shell import why_off
 from skills.tool import Context, Result, Tool, after_reading, tool
-
-__all__ = ["TOOLS", "why_off"]
 
 PYTHON_SECONDS = 5.0
 SHELL_SECONDS = 30.0
@@ -38,7 +35,7 @@ def _ask_to_run(context: Context, arguments: Any) -> str:
     "outside",
     owners_only=True,
     confirm=after_reading(_ask_to_run),
-    available=lambda runtime: why_off(runtime) is None,
+    available=lambda runtime: shell.why_off(runtime) is None,
 )
 def terminal(context: Context, command: Annotated[str, Field(max_length=8000)]) -> Result:
     """Run a shell command in a sandbox: no network, 30 s. Files in ~ are kept; ~/skills is read-only."""
