@@ -1,17 +1,10 @@
-"""The people: their roles, their private alerts, and the one-time codes that let someone in."""
-
-import hashlib
-import secrets
-from datetime import timedelta
+"""The people: their roles, and their private alerts."""
 
 from data import chats
 from data.locales import Language
 from data.record import Record
 from data.request import Caller
 from data.runtime import Runtime
-
-INVITE_LASTS = timedelta(days=1)
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 
 
 class Member(Record):
@@ -28,6 +21,12 @@ def everyone(runtime: Runtime) -> list[Member]:
 def get(runtime: Runtime, person: str) -> Member | None:
     row = runtime.db.row("SELECT * FROM members WHERE id = ?", person)
     return Member(**row) if row else None
+
+
+def language_in(runtime: Runtime, chat: str) -> Language:
+    """For a watch's messages. A private chat's id is its person's, who may have chosen a language."""
+    reader = get(runtime, chat)
+    return (reader.alerts if reader else None) or runtime.settings.language
 
 
 def is_served(runtime: Runtime, chat: str) -> bool:
@@ -60,27 +59,3 @@ def owner_chats(runtime: Runtime) -> list[str]:
         who for who in owners(runtime) if chats.is_telegram(who) and not chats.removed_bot(runtime, who)
     ]
     return reachable if reachable and runtime.settings.telegram_bot_token else [chats.family(runtime)]
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.strip().upper().encode()).hexdigest()
-
-
-def invite(runtime: Runtime, *, owner: bool = False) -> str:
-    code = "".join(secrets.choice(CODE_LETTERS) for _ in range(10))
-    runtime.db.add(
-        "invites", digest=_digest(code), owner=owner, expires_at=runtime.clock.now() + INVITE_LASTS
-    )
-    return code
-
-
-def redeem(runtime: Runtime, code: str, chat: str, person: str, name: str) -> bool:
-    """Admit the chat that a good code was sent in, and use the code up."""
-    with runtime.db.transaction():
-        sql = "SELECT * FROM invites WHERE digest = ? AND expires_at > ?"
-        if not (found := runtime.db.row(sql, _digest(code), runtime.clock.now())):
-            return False
-        runtime.db.run("DELETE FROM invites WHERE digest = ?", found["digest"])
-        chats.admit(runtime, chat)
-        update(runtime, person, name=name, **({"owner": True} if found["owner"] else {}))
-    return True

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlite_utils import Database
 
-from data import backup, members, migrations, outbox, queue, watches
+from data import backup, invites, members, migrations, outbox, queue, watches
 from data.message import Message
 from data.request import Request
 from standins import FAMILY, PERTH, TOKEN, until
@@ -73,10 +73,10 @@ def test_a_restore_can_be_undone(fareclaw, home):
 
 def test_work_under_way_is_neither_lost_nor_repeated(fareclaw, home, runtime):
     outbox.post(runtime, "old", str(FAMILY), Message(text="sent after the backup"))
-    code = members.invite(runtime)
+    code = invites.issue(runtime)
     fareclaw("backup", "saved.zip")
     outbox.part_sent(runtime, outbox.due(runtime)[0])
-    assert members.redeem(runtime, code, "77", "77", "Guest")
+    assert invites.redeem(runtime, code, "77", "77", "Guest")
     outbox.post(runtime, "new", str(FAMILY), Message(text="still waiting"))
     queue.put(runtime, "asked", "question", "lane", Request(text="hi"))
     task = queue.claim(runtime, "question")
@@ -87,7 +87,7 @@ def test_work_under_way_is_neither_lost_nor_repeated(fareclaw, home, runtime):
     assert [parcel.key for parcel in outbox.due(runtime)] == ["new"]
     queue.finish(runtime, task)
     assert queue.state_of(runtime, "asked") == "done"
-    assert not members.redeem(runtime, code, "78", "78", "Stranger")
+    assert not invites.redeem(runtime, code, "78", "78", "Stranger")
 
 
 def test_old_unsent_messages_do_not_go_out_from_a_new_home(fareclaw, home, runtime, env, world, tmp_path):

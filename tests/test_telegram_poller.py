@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
-from data import chats, faults, jobs, members, outbox, queue
+from data import chats, faults, invites, jobs, members, outbox, queue
 from data.message import Button, Message
 from data.request import Request
 from gateway.delivery import Delivery
@@ -313,7 +313,7 @@ def test_only_an_owner_in_private_changes_access(runtime, tell):
 
 
 def test_guessing_is_cut_off_before_it_can_succeed(runtime, world, settle):
-    code = members.invite(runtime)
+    code = invites.issue(runtime)
     for guess in (*"ABCDE", code):
         world.say(f"/join {guess}", chat_id=AUNT, user=AUNT)
     settle()
@@ -321,7 +321,7 @@ def test_guessing_is_cut_off_before_it_can_succeed(runtime, world, settle):
 
 
 def test_revoking_ends_a_chats_access_role_and_jobs(runtime, world, tell, settle):
-    tell(f"/join {members.invite(runtime, owner=True)}", AUNT)
+    tell(f"/join {invites.issue(runtime, owner=True)}", AUNT)
     jobs.add(runtime, Request(text="weather", chat=str(AUNT)), cron="0 9 * * *")
     assert f"User{AUNT} ({AUNT}) · 管理员 · /revoke {AUNT}" in tell("/access", OWNER)
     assert "TELEGRAM_CHAT_ID" in tell(f"/revoke {FAMILY}", OWNER)

@@ -137,7 +137,7 @@ class Rules:
         return "send_recommendation", {"trip_id": finding.trip_id, **advice}
 
     def _manage(self, command: Command) -> Plan:
-        meant = [watch for watch in watching.visible(self._runtime, self._request) if watch.is_open]
+        meant = watching.open_watches(self._runtime, self._request)
         if command.airports:
             meant = [watch for watch in meant if set(command.airports) & set(watch.trip.destinations)]
         elif replied_to := watching.trip_replied_to(self._runtime, self._request):
@@ -146,7 +146,8 @@ class Rules:
             yield [("press", {"action": "list"})]
             return say("watches.which", self._language) if command.kind != "list" and meant else ""
         change = "remove" if command.kind == "stop" else command.kind
-        paid = f":{command.price:f}" if command.price else ""
+        is_foreign = command.currency not in (None, meant[0].currency)
+        paid = f":{command.price:f}" if command.price and not is_foreign else ""
         yield [("press", {"action": f"{change}:{meant[0].id}{paid}"})]
         return ""
 

@@ -11,7 +11,7 @@ from data.locales import say
 from data.message import Message
 from data.record import Record
 from memory import conversation, prices
-from skills.flights import describe, watch_changes, watching
+from skills.flights import describe, watch_changes, watch_list, watching
 from skills.flights import tools as flights
 from skills.flights.watch_changes import Change
 from skills.flights.watch_tools import add_watch
@@ -44,7 +44,7 @@ def press(context: Context, action: str) -> Result:
     name, number = parts["name"], int(parts["number"] or 0)
     amount = Decimal(parts["amount"]) if parts["amount"] else None
     if name == "list":
-        return _showing(watch_changes.listing(context.runtime, context.request, context.language))
+        return _showing(watch_list.listing(context.runtime, context.request, context.language))
     if name == "new":
         conversation.start_afresh(context.runtime, context.request.conversation)
         pending.clear(context.runtime, context.request)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from data import members
+from data import invites
 from gateway.startup import started
 
 app = typer.Typer()
@@ -16,6 +16,6 @@ def invite(
 ) -> None:
     """Make a one-time code that admits a Telegram chat."""
     with started() as runtime:
-        code = members.invite(runtime, owner=owner)
+        code = invites.issue(runtime, owner=owner)
     print(f"/join {code}")
     print("Send that to the bot from the chat to admit. It works once, within 24 hours, while `serve` runs.")

@@ -14,7 +14,7 @@ from data.runtime import Runtime
 from data.trip import DEFAULT_NIGHTS
 from gateway.cli.output import AsJson, print_json, print_table
 from gateway.startup import started
-from skills.flights import amounts, describe, pages, watch_changes, watching
+from skills.flights import amounts, describe, pages, watch_changes, watch_list, watching
 from skills.flights.limits import family_defaults
 from skills.flights.watch_changes import Change
 
@@ -82,12 +82,12 @@ def list_watches(as_json: AsJson = False) -> None:
     with started() as runtime:
         found = watches.everything(runtime)
         if as_json:
-            print_json([watching.facts(runtime, watch) for watch in found])
+            print_json([watch_list.facts(runtime, watch) for watch in found])
             return
         language = runtime.settings.language
         rows = [
             (
-                watching.summary(runtime, watch, language),
+                watch_list.summary(runtime, watch, language),
                 watch.chat,
                 wording.moment(runtime.clock.local(watch.next_run), language)
                 if watch.state == "active"

@@ -4,7 +4,7 @@ import re
 import sys
 import uuid
 
-from data import chats, members, outbox
+from data import chats, invites, members, outbox
 from data.errors import FareclawError
 from data.locales import say
 from data.message import Message
@@ -101,7 +101,7 @@ class Wizard:
             if self._answers.get(TOKEN) != self._first_token and self._is_serving:
                 raise FareclawError(f"`fareclaw serve` is running with the old token; stop it. {SAVED}")
             while True:
-                before, code = meeting.Before.now(runtime), members.invite(runtime, owner=owner)
+                before, code = meeting.Before.now(runtime), invites.issue(runtime, owner=owner)
                 tell(f"{instruction}\n\n    {before_code}{code}\n\nWaiting for it…")
                 chat = meeting.wait_for_code(runtime, before)
                 deliver(runtime)

@@ -1,6 +1,6 @@
 """Who may use the bot: one-time codes, and the owner's list. No model takes part."""
 
-from data import chats, jobs, members, pacing, watches
+from data import chats, invites, jobs, members, pacing, watches
 from data.runtime import Runtime
 from gateway.telegram.visit import Visit
 
@@ -22,7 +22,7 @@ def invite(visit: Visit) -> None:
     if role not in ("", "owner", "管理员"):
         visit.reply(visit.say("invite_usage"))
         return
-    code = members.invite(visit.runtime, owner=bool(role))
+    code = invites.issue(visit.runtime, owner=bool(role))
     text = visit.say("invite", code=code, bot=visit.bot.username)
     visit.reply_unstored(f"{text}\n{visit.say('invite_owner')}" if role else text)
 
@@ -36,7 +36,7 @@ def join(visit: Visit) -> None:
         visit.reply_to_anyone(visit.say("join_usage"))
     elif not pacing.allow(runtime, guesses, GUESS_SECONDS, GUESS_BURST):
         visit.reply_to_anyone(visit.say("too_many_guesses"))
-    elif members.redeem(runtime, request.text, request.chat, request.caller.id, request.caller.name):
+    elif invites.redeem(runtime, request.text, request.chat, request.caller.id, request.caller.name):
         pacing.block(runtime, guesses, 0)
         visit.reply(f"{visit.say('joined')}\n\n{visit.say('help')}")
     else:

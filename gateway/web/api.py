@@ -19,7 +19,7 @@ from data.runtime import Runtime
 from gateway.web import asking, events, markup, pages, price_history
 from gateway.web.guard import runtime_of
 from gateway.web.person import Person, visible_watches
-from skills.flights import watching
+from skills.flights import watch_list
 
 LATE_HEARTBEAT_SECONDS = 300
 
@@ -97,7 +97,7 @@ def chat(question: Question, request: Request, runtime: Home, person: Bearer) ->
 @router.get("/watches")
 def watches(runtime: Home, person: Bearer) -> list[dict[str, Any]]:
     """The family's watches and your own, as `fareclaw watch list --json` gives them."""
-    return [jsonable_encoder(watching.facts(runtime, watch)) for watch in visible_watches(runtime, person)]
+    return [jsonable_encoder(watch_list.facts(runtime, watch)) for watch in visible_watches(runtime, person)]
 
 
 @router.get("/watches/{watch_id}/prices", responses={404: {"description": "You have no such watch"}})

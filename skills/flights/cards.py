@@ -12,7 +12,7 @@ from data.request import TERMINAL, Request
 from data.runtime import Runtime
 from data.trip import Trip
 from skills.flights import describe, pages, pictures, search, watching
-from skills.flights.judge import Judgement, judge
+from skills.flights.judge import Judgement, judge, unfiltered_history
 from skills.flights.sources import booking_url
 
 
@@ -113,7 +113,7 @@ def _history_note(runtime: Runtime, finding: Finding, judgement: Judgement, lang
         return None
     has_said_so = judgement.why == "little_history" and finding.reason == judgement.reason(language)
     warning = None if has_said_so else say("fares.little_history", language, days=trend.days_observed)
-    context = pictures.unfiltered_history(runtime, fare)
+    context = unfiltered_history(runtime, fare)
     if len(context) <= trend.days_observed:
         return warning
     low, high = (wording.money(pick(context.values()), fare.currency, language) for pick in (min, max))

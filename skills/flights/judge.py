@@ -72,3 +72,10 @@ def judge(runtime: Runtime, fare: Fare, watch: Watch | None = None) -> Judgement
         return Judgement(fare, history, trend, "buy", "target", standing, advice.decide_by)
     target = (watch.own_target(fare) if watch else None) or advice.target
     return Judgement(fare, history, trend, advice.verdict, advice.why, target, advice.decide_by)
+
+
+def unfiltered_history(runtime: Runtime, fare: Fare) -> dict[date, Decimal]:
+    """For a trip with limits, the prices without them: context, and never the trip's own series."""
+    if fare.trip.priced == fare.trip.unfiltered:
+        return {}
+    return prices.series(runtime.db, fare.trip.unfiltered, fare.currency)

@@ -1,22 +1,13 @@
 """Which picture a fare message carries."""
 
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from data.fares import Fare, Finding
+from data.fares import Finding
 from data.locales import Language, say
 from data.runtime import Runtime
-from memory import prices
 from skills.flights import describe
-from skills.flights.judge import Judgement
-
-
-def unfiltered_history(runtime: Runtime, fare: Fare) -> dict[date, Decimal]:
-    """For a trip with limits, the prices without them: context, and never the trip's own series."""
-    if fare.trip.priced == fare.trip.unfiltered:
-        return {}
-    return prices.series(runtime.db, fare.trip.unfiltered, fare.currency)
+from skills.flights.judge import Judgement, unfiltered_history
 
 
 def picture(

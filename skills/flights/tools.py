@@ -13,9 +13,9 @@ from data.fares import Finding, Verdict
 from data.request import Check
 from data.trip import Cabin, Limits, Trip
 from memory import prices
-from skills.flights import facts, honesty, pictures, watching
+from skills.flights import facts, honesty, watching
 from skills.flights.arguments import LimitsArgument
-from skills.flights.judge import Judgement, judge
+from skills.flights.judge import Judgement, judge, unfiltered_history
 from skills.flights.limits import family_defaults
 from skills.flights.pages import currency_for
 from skills.flights.search import QUESTION_PAGES, Search
@@ -90,7 +90,7 @@ def analyze_trend(context: Context, trip_id: int) -> Result:
     figures = judgement.trend.model_dump(exclude_none=True) | {"currency": judgement.fare.currency}
     if not judgement.trend.enough_history:
         figures["note"] = "Too little history to show a trend; say so."
-    if unfiltered := pictures.unfiltered_history(context.runtime, judgement.fare).values():
+    if unfiltered := unfiltered_history(context.runtime, judgement.fare).values():
         figures["context_without_limits"] = {
             "days": len(unfiltered),
             "low": min(unfiltered),

@@ -3,10 +3,10 @@
 from decimal import Decimal
 from typing import Literal
 
-from data import outbox, watches, wording
+from data import members, outbox, watches, wording
 from data.errors import Refusal
 from data.locales import Language, say
-from data.message import Button, Message
+from data.message import Message
 from data.request import TERMINAL, Request
 from data.runtime import Runtime
 from data.trip import Limits
@@ -15,7 +15,6 @@ from skills.flights import describe, limits, watching
 
 Change = Literal["pause", "resume", "bought", "remove", "target", "claim", "mute", "undo"]
 FOR_EVERYONE = ("bought", "claim", "undo", "remove")  # the watch's own chat must hear of these
-MOST_WITH_BUTTONS = 20
 
 
 def apply(
@@ -36,7 +35,8 @@ def apply(
     is_elsewhere = request.chat not in (after.chat, TERMINAL)
     if change in FOR_EVERYONE and after != before and is_elsewhere:
         key = f"{change}:{watch_id}:{runtime.clock.now().isoformat()}"
-        outbox.post(runtime, key, after.chat, _told(change, after, runtime.settings.language), after.thread)
+        message = _told(change, after, members.language_in(runtime, after.chat))
+        outbox.post(runtime, key, after.chat, message, after.thread)
     return _told(change, after, language)
 
 
@@ -97,24 +97,9 @@ def set_limits(
     """Add to the family's default limits, or replace them, and say what they are now."""
     defaults = wanted if replace else wanted.over(limits.family_defaults(runtime))
     limits.set_family_defaults(runtime, defaults)
-    changed = [watch for watch in watching.visible(runtime, request) if watches_too and watch.is_open]
+    changed = watching.open_watches(runtime, request) if watches_too else []
     for watch in changed:
         watching.set_limits(runtime, watch, wanted if replace else wanted.over(watch.trip.limits))
     listed = describe.limit_list(defaults, language) or say("watches.none", language)
     receipt = say("watches.limits_set", language, limits=listed)
     return receipt + say("watches.limits_on_watches", language, count=len(changed)) if changed else receipt
-
-
-def listing(runtime: Runtime, request: Request, language: Language) -> Message:
-    """The open watches with their latest fares, and a row of buttons for each."""
-    found = [watch for watch in watching.visible(runtime, request) if watch.is_open]
-    text = "\n\n".join(watching.summary(runtime, watch, language) for watch in found)
-
-    def row(watch: Watch) -> tuple[Button, ...]:
-        names = ("pause" if watch.state == "active" else "resume", "target", "bought")
-        buttons = (describe.button(name, watch.id, language) for name in names)
-        return tuple(button.model_copy(update={"label": f"{watch.id}. {button.label}"}) for button in buttons)
-
-    return Message(
-        text=text or say("watches.empty", language), buttons=tuple(map(row, found[:MOST_WITH_BUTTONS]))
-    )

@@ -7,7 +7,7 @@ from data.errors import FareclawError
 from data.locales import say
 from data.trip import Trip
 from memory import prices
-from skills.flights import advised, describe, honesty, watch_changes, watching
+from skills.flights import advised, describe, honesty, pages, watch_changes, watch_list, watching
 from skills.flights.amounts import Amount
 from skills.flights.arguments import LimitsArgument
 from skills.tool import Context, Result, after_reading, tool
@@ -42,9 +42,12 @@ def _confirm_limits(context: Context, arguments: Any) -> str:
 
 def _check_given(context: Context, amount: Decimal, trip: Trip, given: set[Amount]) -> None:
     """A target or a price paid is stored only if someone gave it, for the party or for each seat."""
-    each = (Amount(amount), Amount(amount / (trip.adults + trip.children)))
+    currency = pages.currency_for(context.runtime, trip)
+    each = (Amount(amount, currency), Amount(amount / (trip.adults + trip.children), currency))
     if context.by_model and all(honesty.is_invented([one], given) for one in each):
-        raise FareclawError(f"The person did not say {amount}. Leave the amount out, or ask them for it.")
+        raise FareclawError(
+            f"The person did not say {amount} {currency}. Leave the amount out, or ask them for it."
+        )
 
 
 @tool("database", attended_only=True, confirm=after_reading(_confirm_add))
@@ -65,7 +68,7 @@ def add_watch(context: Context, trip_id: int, target: Decimal | None = None) -> 
 @tool()
 def list_watches(context: Context) -> str:
     """This chat's watches, with their ids."""
-    return watch_changes.listing(context.runtime, context.request, context.language).text
+    return watch_list.listing(context.runtime, context.request, context.language).text
 
 
 @tool("database", attended_only=True, confirm=after_reading(_confirm_change))

@@ -26,6 +26,10 @@ def visible(runtime: Runtime, request: Request) -> list[Watch]:
     )
 
 
+def open_watches(runtime: Runtime, request: Request) -> list[Watch]:
+    return [watch for watch in visible(runtime, request) if watch.is_open]
+
+
 def _chats(runtime: Runtime, request: Request) -> list[str]:
     own = [chats.for_alerts(runtime, request.chat)]
     return list(dict.fromkeys(own + ([request.caller.id, chats.family(runtime)] if request.private else [])))
@@ -112,44 +116,3 @@ def started(runtime: Runtime, watch: Watch, language: Language) -> str:
 
 def latest_fare(runtime: Runtime, watch: Watch) -> Fare | None:
     return search.last_fare(runtime, watch.reported_trip)
-
-
-def summary(runtime: Runtime, watch: Watch, language: Language) -> str:
-    """A watch and its latest fare, for a list."""
-    fare, told = latest_fare(runtime, watch), watch.told
-    target = watch.standing_target(fare)
-    status = [say(f"watches.{watch.state}", language)] if watch.state != "active" else []
-    if fare:
-        when = wording.moment(runtime.clock.local(fare.checked_at), language)
-        status.append(say("watches.latest", language, price=describe.total(fare, language), when=when))
-    else:
-        status.append(say("watches.no_price", language))
-    if told and watch.state == "active":
-        status.append(say(f"fares.{told.verdict}", language))
-    if target:
-        currency = fare.currency if fare else watch.currency
-        status.append(say("watches.target", language, target=wording.money(target, currency, language)))
-    if watch.buyer and watch.is_open:
-        status.append(say("watches.buyer", language, name=watch.buyer))
-    return describe.lines(
-        f"{watch.id}. {describe.trip_line(watch.trip, language, weekday=False)}",
-        describe.limit_list(watch.trip.limits, language),
-        describe.clauses(language, *status),
-    )
-
-
-def facts(runtime: Runtime, watch: Watch) -> dict[str, object]:
-    """A watch for programs: what `watch list --json` and the API give."""
-    fare, told = latest_fare(runtime, watch), watch.told
-    return {
-        "id": watch.id,
-        "state": watch.state,
-        "next_run": runtime.clock.local(watch.next_run) if watch.state == "active" else None,
-        "cron": watch.cron,
-        "chat": watch.chat,
-        "trip": watch.trip.summary(),
-        "target": watch.standing_target(fare),
-        "verdict": told and told.verdict,
-        "decide_by": told and told.decide_by,
-        "fare": fare and fare.summary(),
-    }
