@@ -60,6 +60,10 @@ def require(runtime: Runtime, name: str) -> Account:
     raise Refusal("web.no_account", name=_tidy(name))
 
 
+def is_linked(runtime: Runtime, telegram: str) -> bool:
+    return bool(_select(runtime, "telegram = ?", telegram))
+
+
 def holding(runtime: Runtime, kind: passes.Kind, secret: str) -> Account | None:
     """Whose session or token this is, if it is still good."""
     found = passes.find(runtime, kind, secret)
@@ -95,9 +99,8 @@ def _add(runtime: Runtime, name: str, hashed: str | None, owner: bool) -> Accoun
     name = _tidy(name)
     if not re.fullmatch(rf"\w[\w .'@·-]{{0,{LONGEST_NAME - 1}}}", name):
         raise Refusal("web.bad_name", most=LONGEST_NAME)
-    if not runtime.db.insert(
-        "accounts", name=name, folded_name=name.casefold(), password=hashed, owner=owner
-    ):
+    names = {"name": name, "folded_name": name.casefold()}
+    if not runtime.db.insert("accounts", password=hashed, owner=owner, **names):
         raise Refusal("web.name_taken", name=name)
     return _settled(runtime, name)
 

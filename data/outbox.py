@@ -12,6 +12,8 @@ from data.message import Message
 from data.record import Record
 from data.runtime import Runtime
 
+NOTICE = "notice:"  # begins the key of a message for the owners
+
 
 class Parcel(Record):
     id: int
@@ -26,6 +28,10 @@ class Parcel(Record):
     not_before: datetime | None
     error: str | None
     created_at: datetime
+
+    @property
+    def is_notice(self) -> bool:
+        return self.key.startswith(NOTICE)
 
 
 def post(

@@ -14,6 +14,7 @@ from data.outbox import Parcel
 from data.request import TERMINAL
 from data.runtime import Runtime
 from gateway import notices
+from gateway.cli.output import without_controls
 from gateway.waiting import pause
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Delivery:
         soon = [
             p for p in outbox.held(self._runtime) if p.tries <= 1 and p.not_before and p.not_before < limit
         ]
-        ours = (p.id <= last_id or notices.is_notice(p) for p in (*soon, *outbox.due(self._runtime)))
+        ours = (p.id <= last_id or p.is_notice for p in (*soon, *outbox.due(self._runtime)))
         return seconds > 0 and any(ours)
 
     async def _send(self, parcel: Parcel) -> None:
@@ -122,7 +123,7 @@ class Delivery:
             await apprise.send(self._runtime, parcel)
         else:  # the console reads its messages from the outbox itself
             if parcel.chat == TERMINAL:
-                print(parcel.message.whole_text, end="\n\n", flush=True)
+                print(without_controls(parcel.message.whole_text), end="\n\n", flush=True)
             outbox.part_sent(self._runtime, parcel)
 
     async def _send_to_telegram(self, parcel: Parcel) -> None:

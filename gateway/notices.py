@@ -1,23 +1,16 @@
 """Giving up on a message or a chat, and telling the owners once."""
 
 import logging
-import re
 
 from data import chats, members, outbox, pacing
 from data.locales import say
 from data.message import Message
-from data.outbox import Parcel
+from data.outbox import NOTICE, Parcel
 from data.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-PREFIX = "notice:"
 HOUR = 3600
-
-
-def is_notice(parcel: Parcel) -> bool:
-    """Whether it is for the owners: one of ours, or the heartbeat's word that something broke or mended."""
-    return bool(re.match(rf"{PREFIX}|(broken|mended):(?!watch:)", parcel.key))
 
 
 def set_aside(runtime: Runtime, parcel: Parcel, reason: str) -> None:
@@ -25,10 +18,10 @@ def set_aside(runtime: Runtime, parcel: Parcel, reason: str) -> None:
     log.warning("Message %s to %s was set aside: %s", parcel.id, parcel.chat, reason)
     with runtime.db.transaction():
         outbox.set_aside(runtime, parcel, reason)
-        if not is_notice(parcel) and pacing.allow(runtime, f"set aside:{parcel.chat}", HOUR):
+        if not parcel.is_notice and pacing.allow(runtime, f"set aside:{parcel.chat}", HOUR):
             chat = chats.title(runtime, parcel.chat)
             text = say("telegram.set_aside", runtime.settings.language, chat=chat, reason=reason[:200])
-            _tell_owners(runtime, f"{PREFIX}aside:{parcel.key}", Message(text=text, silent=True))
+            _tell_owners(runtime, f"{NOTICE}aside:{parcel.key}", Message(text=text, silent=True))
 
 
 def shut_out(runtime: Runtime, parcel: Parcel, reason: str) -> None:
@@ -36,7 +29,7 @@ def shut_out(runtime: Runtime, parcel: Parcel, reason: str) -> None:
     with runtime.db.transaction():
         outbox.set_aside(runtime, parcel, reason)
         bot_removed(runtime, parcel.chat, parcel.key)
-        if is_notice(parcel):
+        if parcel.is_notice:
             _tell_owners(runtime, parcel.key.removesuffix(f":{parcel.chat}"), parcel.message)
 
 
@@ -49,7 +42,7 @@ def bot_removed(runtime: Runtime, chat: str, occasion: str) -> None:
         if members.is_served(runtime, chat):
             key = "telegram.removed" if chats.is_group(chat) else "telegram.blocked"
             text = say(key, runtime.settings.language, chat=chats.title(runtime, chat))
-            _tell_owners(runtime, f"{PREFIX}removed:{occasion}", Message(text=text, silent=True))
+            _tell_owners(runtime, f"{NOTICE}removed:{occasion}", Message(text=text, silent=True))
 
 
 def _tell_owners(runtime: Runtime, key: str, message: Message) -> None:

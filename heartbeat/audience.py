@@ -6,14 +6,9 @@ from data.runtime import Runtime
 from data.watches import Watch
 
 
-def language_of(runtime: Runtime, watch: Watch) -> Language:
-    reader = members.get(runtime, watch.chat)  # a private chat's id is its person's
-    return (reader.alerts if reader else None) or runtime.settings.language
-
-
 def of(runtime: Runtime, watch: Watch) -> dict[str, Language]:
     """The watch's chat and, for the family's own watches, everyone who asked to hear."""
-    audience = {watch.chat: language_of(runtime, watch)}
+    audience = {watch.chat: members.language_in(runtime, watch.chat)}
     if watch.chat == chats.family(runtime):
         audience |= dict.fromkeys(chats.push_targets(runtime), runtime.settings.language)
         for member in members.everyone(runtime):

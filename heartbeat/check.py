@@ -6,7 +6,7 @@ Each run has a key made from the slot, so after a crash the same steps replay fr
 from dataclasses import dataclass
 
 from agent import run_agent
-from data import digest, faults, outbox, queue, timetable, watches
+from data import digest, faults, members, outbox, queue, timetable, watches
 from data.fares import Finding
 from data.locales import Language, say
 from data.message import Message
@@ -47,7 +47,7 @@ def run(runtime: Runtime, task: Task) -> bool:
 class WatchCheck:
     def __init__(self, runtime: Runtime, task: Task, slot: Slot, watch: Watch) -> None:
         self.runtime, self.task, self.slot, self.watch = runtime, task, slot, watch
-        self.language = audience.language_of(runtime, watch)
+        self.language = members.language_in(runtime, watch.chat)
 
     def run(self) -> bool:
         if not self.watch.trip.days(self.runtime.clock.today()):
@@ -149,9 +149,8 @@ class WatchCheck:
         if view and view.verdict:
             told = told.model_copy(update={"verdict": view.verdict})
         finding = view or look.finding.model_copy(update={"reason": ""})
-        self._note(
-            alerts.digest_entry(self.runtime, self.watch, finding, judgement, told, self.language), told=told
-        )
+        entry = alerts.digest_entry(self.runtime, self.watch, finding, judgement, told, self.language)
+        self._note(entry, told=told)
 
     def _note(self, text: str, **changes: object) -> None:
         with self.runtime.db.transaction():

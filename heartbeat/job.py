@@ -1,7 +1,7 @@
 """Running a due job or reminder, and delivering what it says."""
 
 from agent import run_agent
-from data import chats, jobs, members, outbox, queue, runs, timetable
+from data import accounts, chats, jobs, members, outbox, queue, runs, timetable
 from data.jobs import Job
 from data.locales import Language, language_of, say
 from data.message import Message
@@ -20,21 +20,15 @@ def run(runtime: Runtime, task: Task) -> bool:
         return True
     language = language_of(job.request.text, job.request.language or runtime.settings.language)
     if job.reminder:
-        _deliver(
-            runtime,
-            task,
-            job,
-            [Message(text=say("heartbeat.reminder", language, text=job.request.text))],
-            language,
-        )
+        reminder = Message(text=say("heartbeat.reminder", language, text=job.request.text))
+        _deliver(runtime, task, job, [reminder], language)
         return True
     reply = run_agent(_request(runtime, job, slot, f"{task.key}:{task.failures}"), runtime=runtime)
     if reply.status != "failed":
         _deliver(runtime, task, job, [] if job.request.quiet else list(reply.messages), language)
     elif _has_acted(runtime, reply.run_id) or not slots.try_again(runtime, task):
-        notice = Message(
-            text=say("heartbeat.job_failed", language, text=job.request.text), footer=reply.text, silent=True
-        )
+        text = say("heartbeat.job_failed", language, text=job.request.text)
+        notice = Message(text=text, footer=reply.text, silent=True)
         _deliver(runtime, task, job, [notice], language, failed=True)
     return reply.status != "failed"
 
@@ -47,9 +41,11 @@ def _has_acted(runtime: Runtime, run_id: int) -> bool:
 
 
 def _may_speak(runtime: Runtime, request: Request) -> bool:
-    """A chat that has lost its access takes its jobs with it."""
-    is_own = request.caller.id in members.owners(runtime) or not chats.is_telegram(request.caller.id)
-    return is_own or not chats.is_telegram(request.chat) or chats.is_allowed(runtime, request.chat)
+    """A chat that has lost its access takes its jobs with it. A linked account keeps its private chat."""
+    person, chat = request.caller.id, request.chat
+    if person in members.owners(runtime) or not (chats.is_telegram(person) and chats.is_telegram(chat)):
+        return True
+    return chats.is_allowed(runtime, chat) or (chat == person and accounts.is_linked(runtime, person))
 
 
 def _chat(runtime: Runtime, job: Job) -> str:

@@ -26,19 +26,22 @@ def send(runtime: Runtime) -> None:
             if not fault.id.startswith("watch:"):
                 _tell_owners(runtime, fault)
             (faults.forget if fault.mended else faults.mark_told)(runtime, fault.id)
-        for (chat, thread), same in groupby(
-            digest.waiting(runtime), lambda entry: (entry.chat, entry.thread)
-        ):
-            entries = list(same)
-            message = Message(text="\n\n".join(entry.text for entry in entries), silent=True)
-            outbox.post(runtime, f"digest:{entries[0].key}", chat, message, thread)
-        digest.clear(runtime)
+        _send_digests(runtime)
+
+
+def _send_digests(runtime: Runtime) -> None:
+    for (chat, thread), same in groupby(digest.waiting(runtime), lambda entry: (entry.chat, entry.thread)):
+        entries = list(same)
+        message = Message(text="\n\n".join(entry.text for entry in entries), silent=True)
+        outbox.post(runtime, f"digest:{entries[0].key}", chat, message, thread)
+    digest.clear(runtime)
 
 
 def _untold(runtime: Runtime) -> list[Fault]:
-    return [
-        f for f in faults.everything(runtime) if f.mended or (not f.told and f.seen_at - f.since >= LASTING)
-    ]
+    def is_news(fault: Fault) -> bool:
+        return fault.mended or (not fault.told and fault.seen_at - fault.since >= LASTING)
+
+    return list(filter(is_news, faults.everything(runtime)))
 
 
 def _key(fault: Fault) -> str:
@@ -54,7 +57,7 @@ def _tell_families(runtime: Runtime, untold: list[Fault]) -> None:
     for (chat, thread, mended), pairs in groups.items():
         from skills.flights import alerts  # a quiet tick should not pay for it
 
-        affected, language = [watch for _, watch in pairs], runtime.settings.language
+        affected, language = [watch for _, watch in pairs], members.language_in(runtime, chat)
         message = (
             alerts.source_back(affected, language)
             if mended
@@ -68,12 +71,7 @@ def _tell_owners(runtime: Runtime, fault: Fault) -> None:
     kind, _, name = fault.id.partition(":")
     what = say(f"heartbeat.{kind}", language, name=name)
     since = wording.moment(runtime.clock.local(fault.since), language)
-    text = say(
-        "heartbeat.mended" if fault.mended else "heartbeat.broken",
-        language,
-        what=what,
-        since=since,
-        detail=fault.detail,
-    )
+    key = "heartbeat.mended" if fault.mended else "heartbeat.broken"
+    text = say(key, language, what=what, since=since, detail=fault.detail)
     for chat in members.owner_chats(runtime):
-        outbox.post(runtime, f"{_key(fault)}:{chat}", chat, Message(text=text, silent=True))
+        outbox.post(runtime, f"{outbox.NOTICE}{_key(fault)}:{chat}", chat, Message(text=text, silent=True))

@@ -41,14 +41,13 @@ def _set_aside(runtime: Runtime, task: Task) -> None:
     with runtime.db.transaction():
         if task.kind == "question":
             request = Request.model_validate_json(task.payload)
-            message = Message(text=say("heartbeat.set_aside_question", language_of(request.text, language)))
+            language = language_of(request.text, request.language or language)
+            message = Message(text=say("heartbeat.set_aside_question", language))
             outbox.post(runtime, key, request.chat, message, request.thread, request.reply_to)
         else:
-            message = Message(
-                text=say("heartbeat.set_aside_scheduled", language, what=_name(runtime, task)), silent=True
-            )
+            text = say("heartbeat.set_aside_scheduled", language, what=_name(runtime, task))
             for chat in members.owner_chats(runtime):
-                outbox.post(runtime, f"{key}:{chat}", chat, message)
+                outbox.post(runtime, f"{outbox.NOTICE}{key}:{chat}", chat, Message(text=text, silent=True))
         queue.finish(runtime, task, "failed")
 
 

@@ -254,7 +254,7 @@ def test_a_proxys_block_page_is_an_outage_and_not_a_removal(runtime, world):
 
 
 def test_the_terminal_is_printed_and_the_console_is_only_marked(runtime, world, capsys):
-    post(runtime, "here", chat="terminal", footer="below")
+    post(runtime, "he\x1bre", chat="terminal", footer="below")
     post(runtime, "there", chat="web:1")
     assert deliver(runtime) and capsys.readouterr().out == "here\nbelow\n\n" and not world.calls
 

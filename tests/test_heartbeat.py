@@ -4,16 +4,19 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from calling import call, context
 from family import ask, posted, request, set_clock, submit, tick_at
 
 from agent import Request, messages_api
 from agent.toolbox import Toolbox
-from data import jobs, queue, runs, schedule
+from data import accounts, jobs, queue, runs, schedule
 from data.errors import Refusal, UsageError
+from gateway.delivery import deliver
 from heartbeat import ping, question, tick
 from heartbeat.worker import Workers
 from memory import prices
-from standins import MEMBER, MODEL_KEY, OWNER, PERTH, ApiError, plan, until
+from skills.reminders.tools import add_reminder
+from standins import FAMILY, MEMBER, MODEL_KEY, OWNER, PERTH, ApiError, plan, until
 
 
 @pytest.fixture
@@ -189,3 +192,32 @@ def test_a_task_that_gets_further_each_time_is_not_set_aside(runtime, monkeypatc
     submit(runtime, f"{PERTH}，帮我盯着")
     [answer] = tick_at(runtime, "2026-12-25T16:01")
     assert "已开始盯" in answer.whole_text
+
+
+def test_a_reminder_set_in_the_console_reaches_a_linked_member_in_private(runtime):
+    aunt = "4242"  # her private chat is not among the allowed ones
+    account = accounts.link(runtime, accounts.add(runtime, "aunt", None), aunt)
+    asked = Request(gateway="web", chat="web:1", caller=accounts.caller(runtime, account))
+    call(add_reminder, context(runtime, asked), text="吃药", cron="0 9 * * *")
+    set_clock(runtime, "2026-12-26T09:01")
+    tick.tick(runtime)
+    assert [parcel.chat for parcel in posted(runtime)] == [aunt]
+    accounts.remove(runtime, account)
+    assert tick_at(runtime, "2026-12-27T09:01") == []
+
+
+def test_word_of_a_crashing_job_reaches_the_family_if_the_owner_blocked_the_bot(runtime, world, monkeypatch):
+    monkeypatch.setattr("heartbeat.job.run", lambda *_: 1 / 0)
+    world.kicked.add(OWNER)
+    reminder(runtime)
+    set_clock(runtime, "2026-12-26T09:01")
+    tick.tick(runtime)
+    deliver(runtime)
+    assert [message["chat"] for message in world.showing("连续三次")] == [FAMILY]
+
+
+def test_a_crashing_button_is_given_up_on_in_the_persons_language(runtime, monkeypatch):
+    monkeypatch.setattr(question, "run", lambda *_: 1 / 0)
+    submit(runtime, action="list", language="en")
+    [notice] = tick_at(runtime, "2026-12-25T16:01")
+    assert "three times" in notice.text

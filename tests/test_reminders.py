@@ -191,6 +191,11 @@ def job(env, tmp_path, monkeypatch):
     return lambda *words: CliRunner().invoke(app, words, env=env, catch_exceptions=False).stdout
 
 
+def test_a_table_passes_no_control_codes_to_the_terminal(job):
+    job("add", "办\x1b[2J签证", "--at", "08:00", "--reminder")
+    assert "办[2J签证" in job("list")
+
+
 def test_the_job_command(job):
     assert "every Fri at 09:00" in job("add", "总结[b]天气", "--cron", "0 9 * * 5", "--quiet")
     job("add", "办签证", "--at", "2026-12-26T08:00", "--reminder", "--chat", GRANDMA.id)

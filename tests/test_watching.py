@@ -1,17 +1,22 @@
 """Watches day by day: what rings, what stays silent, and what the buttons do."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from calling import call, context
 from family import ADVISE, action_of, ask, loud, posted, press, set_clock, submit, tick_at
 
 from agent import Request, run_agent
 from data import chats, members, watches
 from data.digest import add as add_to_digest
+from data.errors import FareclawError
 from data.trip import Trip
 from heartbeat import tick
+from memory import prices
 from skills.flights import watching
+from skills.flights.watch_tools import add_watch, change_watch
 from standins import FAMILY, MEMBER, MODEL_KEY, OWNER, PERTH, SEARCH, Fares, plan, until
 
 TRIP = Trip(
@@ -351,3 +356,28 @@ def test_prices_are_still_gathered_for_a_chat_that_removed_the_bot(runtime, worl
     chats.set_removed_bot(runtime, watch(runtime).chat, removed=True)
     days(runtime, world, [1380])
     assert len(world.searches) == 1
+
+
+def test_a_private_watchs_outage_is_told_in_its_persons_language(runtime, world):
+    members.update(runtime, str(MEMBER), alerts="en")
+    watching.start(runtime, Request(chat=str(MEMBER)), TRIP)
+    world.fare = lambda query: (429, "no")
+    tick_at(runtime, "2026-12-26T09:01")
+    assert any("Perth" in message.text for message in tick_at(runtime, "2026-12-26T09:45"))
+
+
+@pytest.mark.parametrize(("paid", "kept"), [("1370新元", 1370), ("900美元", None)])
+def test_a_price_paid_is_kept_only_in_the_watchs_currency(runtime, paid, kept):
+    watch(runtime)
+    ask(runtime, f"珀斯的票买好了，花了{paid}")
+    [bought] = watches.everything(runtime)
+    assert (bought.state, bought.paid) == ("bought", kept)
+
+
+def test_the_model_cannot_store_a_target_that_was_named_in_another_currency(runtime):
+    number = watch(runtime).id
+    asked = replace(context(runtime, Request(text="目标改成900美元")), by_model=True)
+    with pytest.raises(FareclawError, match="900 SGD"):
+        call(change_watch, asked, watch_id=number, change="target", amount=900)
+    with pytest.raises(FareclawError, match="900 SGD"):
+        call(add_watch, asked, trip_id=prices.trip_id(runtime.db, TRIP), target=900)

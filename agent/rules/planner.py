@@ -38,11 +38,10 @@ def needs_no_model(request: Request, situation: Situation) -> bool:
 
 def _target_given(request: Request, situation: Situation) -> Use | None:
     """The answer to "at what price?". In another currency, it is asked again."""
-    if not (
-        situation.waiting and situation.waiting.kind == "target" and (given := amounts.sole(request.text))
-    ):
+    waiting = situation.waiting
+    if not (waiting and waiting.kind == "target" and (given := amounts.sole(request.text))):
         return None
-    wanted = TargetWanted.model_validate_json(situation.waiting.data)
+    wanted = TargetWanted.model_validate_json(waiting.data)
     figure = f":{given.value:f}" if given.currency in (None, wanted.currency) else ""
     return "press", {"action": f"target:{wanted.watch_id}{figure}"}
 

@@ -42,5 +42,5 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, em
 
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+        table.add_row(*(Text("" if cell is None else without_controls(str(cell))) for cell in row))
     Console().print(table if table.row_count else Text(empty))

@@ -30,12 +30,9 @@ def _confirm_change(context: Context, arguments: Any) -> str:
 def _confirm_limits(context: Context, arguments: Any) -> str:
     language = context.language
     listed = describe.limit_list(arguments.limits.limits(), language) or say("watches.none", language)
+    key = "watches.confirm_replace" if arguments.replace else "watches.confirm_limits"
     return describe.lines(
-        say(
-            "watches.confirm_replace" if arguments.replace else "watches.confirm_limits",
-            language,
-            limits=listed,
-        ),
+        say(key, language, limits=listed),
         say("watches.and_watches", language) if arguments.watches_too else None,
     )
 

@@ -102,3 +102,4 @@ class Command:
     kind: CommandKind
     airports: Airports = ()
     price: Decimal | None = None
+    currency: str | None = None  # of the price, where the words name one

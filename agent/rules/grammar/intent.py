@@ -97,11 +97,11 @@ def read_command(sheet: Sheet) -> Command | None:
     sheet.rewrite(lambda match: " ".join(filter(sheet.value, match[0])) or " ", *COMMANDS[kind])
     sheet.take(zh="已经?|花|付", en="paid|already|(?:i|we)'ve")
     mark_codes(sheet, expected=True)
-    price = price_paid(sheet)
+    price, currency = price_paid(sheet)
     if not on_topic and residue(sheet.lower):
         return None  # 菜买好了
     # Of 新加坡到珀斯 only 珀斯 is kept, since every watch may share the origin.
     stops = sheet.marks(Mention)
     stops = [stop for stop in stops if role(stop) != "origin"] or stops
     airports = tuple(code for stop in stops for place in stop.value.places for code in place.airports)
-    return Command(kind, airports, price if kind == "bought" else None)
+    return Command(kind, airports, price, currency) if kind == "bought" else Command(kind, airports)

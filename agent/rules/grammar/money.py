@@ -87,9 +87,9 @@ def read_target(sheet: Sheet, draft: Draft) -> Draft:
     return draft.but(target=target, target_currency=currency, target_each=bool(each))
 
 
-def price_paid(sheet: Sheet) -> Decimal | None:
+def price_paid(sheet: Sheet) -> tuple[Decimal | None, str | None]:
     found = sheet.find(
         zh=rf"(?:花了?|用了|付了?|1?共|价格|总价)是? ?{AMOUNT}", en=rf"(?:for|at|paid|cost) {AMOUNT}"
     )
     found = found or sheet.find(both=rf"(?<![-/.a-z])(?=\d{{3}}|\d+¤){AMOUNT}(?![-年])")
-    return amount(found)[0] if found else None
+    return amount(found) if found else (None, None)

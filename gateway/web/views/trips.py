@@ -36,9 +36,11 @@ def _cards(runtime: Runtime, person: Person) -> list[Card]:
     return [Card(watch, price_history.of(runtime, watch)) for watch in found]
 
 
-def _amount(typed: str) -> str:
+def _amount(typed: str, currency: str) -> str:
     if not (given := amounts.sole(typed)):
         raise Refusal("watches.bad_amount")
+    if given.currency not in (None, currency):
+        raise Refusal("watches.other_currency", currency=currency)
     return f"{watching.checked_amount(given.value):f}"
 
 
@@ -48,9 +50,8 @@ class Trips:
         with widgets.page(desk.say("trips_lead")):
             add = desk.handler(self._add)
             with widgets.box("inline-form"):
-                self._words = widgets.field(desk.say("trip_words"), hint=desk.say("trip_hint")).classes(
-                    "grow"
-                )
+                self._words = widgets.field(desk.say("trip_words"), hint=desk.say("trip_hint"))
+                self._words.classes("grow")
                 widgets.on_enter(desk, self._words, add)
                 widgets.button(desk, desk.say("watch"), add, "primary tall", "add")
             self._answer = widgets.box("answer").props("role=status")
@@ -174,12 +175,11 @@ class Trips:
 
     def _ask_target(self, watch: Watch) -> None:
         async def set_target() -> None:
-            await self._press(f"target:{watch.id}:{_amount(typed.value or '')}")
+            await self._press(f"target:{watch.id}:{_amount(typed.value or '', watch.currency)}")
 
         desk = self._desk
         place = describe.destination(watch.trip, desk.language)
         with widgets.dialog(desk, desk.say("set_target"), desk.say("save"), set_target):
             widgets.text(say("watches.ask_target", desk.language, place=place, currency=watch.currency))
-            typed = widgets.field(desk.say("target"), f"{watch.target or ''}").props(
-                "autofocus inputmode=decimal"
-            )
+            typed = widgets.field(desk.say("target"), f"{watch.target or ''}")
+            typed.props("autofocus inputmode=decimal")
