@@ -8,7 +8,7 @@ from data.fares import Finding
 from data.locales import say
 from data.message import Message
 from data.request import Reply, Status
-from skills.flights import cards, honesty
+from skills.flights import cards, describe, honesty
 from skills.flights.judge import judge
 from skills.flights.watching import watch_of
 from skills.tool import Context
@@ -37,9 +37,7 @@ class Answer:
 def compose(context: Context, run_id: int, outcome: Outcome) -> Reply:
     answer = (_claudes if outcome.by_model else _rules)(context, outcome, _findings(context))
     receipts = dict.fromkeys(result.receipt for result in context.results)
-    footer = "\n".join(
-        filter(None, [cards.comparison(answer.findings, context.language), *receipts, *answer.notes])
-    )
+    footer = describe.lines(cards.comparison(answer.findings, context.language), *receipts, *answer.notes)
     messages = _with_footer(answer.messages, footer) or [Message(text=say("agent.done", context.language))]
     planner = "model" if outcome.by_model else "rules"
     return Reply(
@@ -61,10 +59,11 @@ def _findings(context: Context) -> list[Finding]:
 def _rules(context: Context, outcome: Outcome, findings: list[Finding]) -> Answer:
     language = context.language
     if messages := _cards(context, findings) + _shown(context):
-        label = (
-            "rules_stood_in" if outcome.stood_in else "by_rules" if findings and findings[0].verdict else None
-        )
-        notes = [outcome.closing, say(f"agent.{label}", language) if label else ""]
+        notes = [outcome.closing]
+        if outcome.stood_in:
+            notes.append(say("agent.rules_stood_in", language))
+        elif findings and findings[0].verdict:
+            notes.append(say("agent.by_rules", language))
         return Answer(_status(outcome, findings), messages, findings, notes)
     if outcome.ending == "refused" and outcome.stood_in:  # it is not about fares
         return _saying("failed", say("agent.cannot_now", language))
@@ -142,11 +141,8 @@ def _status(outcome: Outcome, findings: list[Finding]) -> Status:
 
 
 def _asks(context: Context, text: str) -> bool:
-    return (
-        len(text) < LONGEST_QUESTION
-        and bool(ENDS_IN_QUESTION.search(text))
-        and not context.request.unattended
-    )
+    is_question = len(text) < LONGEST_QUESTION and bool(ENDS_IN_QUESTION.search(text))
+    return is_question and not context.request.unattended
 
 
 def _saying(status: Status, text: str) -> Answer:

@@ -79,8 +79,6 @@ class ApprovedCall:
         self._use = {"type": "tool_use", "id": PLANNER, "name": approved.name, "input": approved.arguments}
 
     def plan(self, rounds: Sequence[Round], *, last: bool) -> Turn:
-        return (
-            Turn(content=[], stop_reason="end_turn")
-            if rounds
-            else Turn(content=[self._use], stop_reason="tool_use")
-        )
+        if rounds:
+            return Turn(content=[], stop_reason="end_turn")
+        return Turn(content=[self._use], stop_reason="tool_use")

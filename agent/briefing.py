@@ -34,11 +34,7 @@ def opening(
     runtime: Runtime, request: Request, situation: Situation, results: Sequence[Result]
 ) -> dict[str, Any]:
     system = CHECK_PROMPT if request.check else system_prompt(runtime, request)
-    earlier = (
-        []
-        if request.unattended
-        else _fitting(conversation.recent(runtime, request.conversation), HISTORY_TOKENS)
-    )
+    earlier = _fitting(_recalled(runtime, request), HISTORY_TOKENS)
     asked = f"[{' '.join(_facts(runtime, request, situation))}]\n{_request_text(request, situation, results)}"
     return {
         "system": [{"type": "text", "text": system, "cache_control": CACHED}],
@@ -48,6 +44,10 @@ def opening(
             _user(asked),
         ],
     }
+
+
+def _recalled(runtime: Runtime, request: Request) -> list[Exchange]:
+    return [] if request.unattended else conversation.recent(runtime, request.conversation)
 
 
 def _user(text: str) -> dict[str, str]:
@@ -87,9 +87,8 @@ def _request_text(request: Request, situation: Situation, results: Sequence[Resu
 
 
 def _sides(exchange: Exchange) -> tuple[str, str]:
-    return tokens.clip(exchange.asked, SIDE_TOKENS) or "(scheduled)", tokens.clip(
-        exchange.answered, SIDE_TOKENS
-    )
+    asked = tokens.clip(exchange.asked, SIDE_TOKENS) or "(scheduled)"
+    return asked, tokens.clip(exchange.answered, SIDE_TOKENS)
 
 
 def _pair(runtime: Runtime, exchange: Exchange) -> list[dict[str, str]]:
@@ -109,12 +108,11 @@ def _fitting(exchanges: list[Exchange], budget: int) -> list[Exchange]:
 
 def overflow(runtime: Runtime, request: Request) -> list[Exchange]:
     """What to summarise when the conversation has outgrown its budget: enough to make room for a while."""
-    exchanges = [] if request.unattended else conversation.recent(runtime, request.conversation)
-    has_room = (
-        len(exchanges) < conversation.MOST_RECALLED and _fitting(exchanges, HISTORY_TOKENS) == exchanges
-    )
+    exchanges = _recalled(runtime, request)
+    if len(exchanges) < conversation.MOST_RECALLED and _fitting(exchanges, HISTORY_TOKENS) == exchanges:
+        return []
     kept = _fitting(exchanges, HISTORY_TOKENS // 2)[-conversation.MOST_RECALLED // 4 :]
-    return [] if has_room else exchanges[: len(exchanges) - len(kept)]
+    return exchanges[: len(exchanges) - len(kept)]
 
 
 def to_summarise(runtime: Runtime, request: Request, older: list[Exchange]) -> dict[str, Any]:

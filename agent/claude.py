@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from agent import briefing, budget, messages_api
@@ -45,12 +46,10 @@ class Claude:
 
     def _summarise(self) -> None:
         """Fold the older part of a long conversation into its summary."""
-        older = briefing.overflow(self._runtime, self._request)
-        if (
-            older
-            and (turn := self._ask(briefing.to_summarise(self._runtime, self._request, older)))
-            and turn.text
-        ):
+        if not (older := briefing.overflow(self._runtime, self._request)):
+            return
+        turn = self._ask(briefing.to_summarise(self._runtime, self._request, older))
+        if turn and turn.text:
             conversation.fold(self._runtime, self._request.conversation, older[-1].id, turn.text)
 
     def _ask(self, body: dict[str, Any], *, watched: bool = False) -> Turn | None:
@@ -70,9 +69,8 @@ class Claude:
         """Where someone is watching, the text goes into the trace in batches as it is written."""
         batch: dict[Any, str] = {}
         flushed = time.monotonic()
-        for event in messages_api.stream(
-            self._runtime, body, lambda: interruption(self._trace, self._deadline)
-        ):
+        give_up = partial(interruption, self._trace, self._deadline)
+        for event in messages_api.stream(self._runtime, body, give_up):
             if isinstance(event, Turn):
                 return event
             batch[event.kind] = batch.get(event.kind, "") + event.text

@@ -121,9 +121,8 @@ def explain(error: Exception) -> ModelDown:
             return ModelDown("The model's server could not be reached.", worth_retrying=True)
         case anthropic.APIStatusError(status_code=status):  # 200 is an error event inside the stream
             is_passing = status in (200, 408, 409, 429) or status >= 500
-            is_long = "spend_limit" in error.message or error.response.headers.get(
-                "retry-after", "0"
-            ) not in ("0", "1", "2")
+            retry_after = error.response.headers.get("retry-after", "0")
+            is_long = "spend_limit" in error.message or retry_after not in ("0", "1", "2")
             message = f"The model's server answered {status}: {error.message[:300]}"
             return ModelDown(message, worth_retrying=is_passing and not is_long)
     return ModelDown(f"The model's answer could not be read ({type(error).__name__}).", worth_retrying=True)

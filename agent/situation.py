@@ -49,6 +49,5 @@ def observe(runtime: Runtime, request: Request) -> Situation:
 def _language_so_far(runtime: Runtime, request: Request, language: Language) -> Language:
     """A short reply such as "ok" or "Perth" does not change the language of a dialogue."""
     earlier = conversation.history(runtime, request.conversation, most=1)
-    return (
-        language_of(earlier[0].answered, language) if earlier and len(request.text.split()) < 3 else language
-    )
+    is_short = len(request.text.split()) < 3
+    return language_of(earlier[0].answered, language) if earlier and is_short else language

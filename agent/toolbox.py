@@ -37,10 +37,7 @@ class Toolbox:
     def run(self, call: Call, *, was_started: bool) -> None:
         """Run a call and store its result. Whatever goes wrong becomes a result that says how to mend it."""
         began, tool = time.monotonic(), self.tools.get(call.name)
-        together: AbstractContextManager[None] = nullcontext()
-        if tool and tool.effect == "database":
-            together = self._context.runtime.db.transaction()
-        with together:
+        with self._all_or_nothing(tool):  # its writes are stored with its result
             result = _error(INTERRUPTED) if was_started else self._guarded(tool, call)
             about = {"call_id": call.id, "name": call.name, "arguments": call.arguments}
             stored = result.model_copy(update={"content": self._context.runtime.redact(result.content)})
@@ -75,11 +72,12 @@ class Toolbox:
             return approval.ask(context, call, question)
         if tool.effect == "outside":
             self._trace.add("started", self._planner, {"call_id": call.id, "name": call.name})
-        with (
-            context.runtime.db.transaction() if tool.effect == "database" else nullcontext()
-        ):  # undone if it fails
+        with self._all_or_nothing(tool):  # undone if it fails
             result = tool.function(context, **dict(arguments))
         return Result(content=result) if isinstance(result, str) else result
+
+    def _all_or_nothing(self, tool: Tool | None) -> AbstractContextManager[None]:
+        return self._context.runtime.db.transaction() if tool and tool.effect == "database" else nullcontext()
 
     def _context_for(self, call: Call) -> Context:
         rounds = self._trace.rounds(self._planner)

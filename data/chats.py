@@ -30,9 +30,8 @@ def current(runtime: Runtime, chat: str) -> str:
 
 
 def configured(runtime: Runtime) -> list[str]:
-    moved = {
-        row["id"]: row["moved_to"] for row in runtime.db.rows("SELECT * FROM chats WHERE moved_to NOT NULL")
-    }
+    rows = runtime.db.rows("SELECT * FROM chats WHERE moved_to NOT NULL")
+    moved = {row["id"]: row["moved_to"] for row in rows}
     return [moved.get(chat, chat) for chat in map(str, runtime.settings.telegram_chat_id)]
 
 

@@ -18,9 +18,9 @@ class Redacting(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
         """A full disk or a damaged database is named on the first line, which is all that a terminal shows."""
         line, error = super().formatMessage(record), record.exc_info and record.exc_info[1]
-        return (
-            f"{line}. {explain(error, self._runtime.db_path)}" if isinstance(error, sqlite3.Error) else line
-        )
+        if isinstance(error, sqlite3.Error):
+            return f"{line}. {explain(error, self._runtime.db_path)}"
+        return line
 
     def format(self, record: logging.LogRecord) -> str:
         whole = self._runtime.redact(super().format(record))

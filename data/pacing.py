@@ -46,10 +46,8 @@ def allow(runtime: Runtime, name: str, interval: float, burst: int = 1) -> bool:
 
 
 def counted_today(runtime: Runtime, name: str) -> int:
-    return int(
-        runtime.db.value("SELECT count FROM counts WHERE name = ? AND day = ?", name, runtime.clock.today())
-        or 0
-    )
+    sql = "SELECT count FROM counts WHERE name = ? AND day = ?"
+    return int(runtime.db.value(sql, name, runtime.clock.today()) or 0)
 
 
 def count(runtime: Runtime, name: str, amount: int = 1) -> None:

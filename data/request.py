@@ -45,9 +45,8 @@ class Request(Record):
     language: Language | None = None  # for when the text does not show one
     key: str | None = None  # a second request with the same key resumes the first, or repeats its reply
     action: str | None = None  # a pressed button or a menu command, such as "list" or "bought:3"
-    about: str | None = (
-        None  # the action on a button of the message replied to, which names its trip or watch
-    )
+    # The action on a button of the message replied to, which names its trip or watch.
+    about: str | None = None
     check: Check | None = None
     rules_only: bool = False
     notify: bool = False  # the answer will be pushed to the family too

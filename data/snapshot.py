@@ -93,7 +93,6 @@ def _replace(db: Db, tables: list[str]) -> None:
             db.run(f"INSERT INTO main.{table} SELECT * FROM copy.{table}")
     # Buttons in old messages carry ids, so none that either database has given out may be given again.
     for row in db.rows("SELECT name, seq FROM copy.sqlite_sequence"):
-        if not db.run(
-            "UPDATE main.sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", row["seq"], row["name"]
-        ):
+        raising = "UPDATE main.sqlite_sequence SET seq = max(seq, ?) WHERE name = ?"
+        if not db.run(raising, row["seq"], row["name"]):
             db.run("INSERT INTO main.sqlite_sequence VALUES (?, ?)", row["name"], row["seq"])

@@ -70,10 +70,8 @@ class Watch(Record):
 
 
 def _select(runtime: Runtime, where: str, *parameters: object) -> list[Watch]:
-    return [
-        Watch(**row)
-        for row in runtime.db.rows(f"SELECT * FROM watches WHERE {where} ORDER BY id", *parameters)
-    ]
+    sql = f"SELECT * FROM watches WHERE {where} ORDER BY id"
+    return [Watch(**row) for row in runtime.db.rows(sql, *parameters)]
 
 
 def get(runtime: Runtime, watch_id: int) -> Watch | None:

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -107,7 +106,9 @@ class Service:
         await self._stop.wait()
 
     async def _console(self) -> None:
-        await import_module("gateway.web").run(self._runtime, wake=self._workers.wake, stop=self._stop)
+        from gateway import web
+
+        await web.run(self._runtime, wake=self._workers.wake, stop=self._stop)
 
     def _task_done(self) -> None:
         with suppress(RuntimeError):  # a worker may outlive the loop

@@ -34,6 +34,5 @@ def started(settings: Settings | None = None, *, log_to_terminal: bool = False) 
                 raise
             log.exception("Unexpected error")
             where = runtime.home / "fareclaw.log"
-            raise FareclawError(
-                runtime.redact(f"Unexpected {error!r}; the details are in {where}.")
-            ) from None
+            message = f"Unexpected {error!r}; the details are in {where}."
+            raise FareclawError(runtime.redact(message)) from None

@@ -9,15 +9,12 @@ from data.runtime import Runtime
 
 def run(runtime: Runtime, task: Task) -> bool:
     request = Request.model_validate_json(task.payload)
-    reply = run_agent(
-        request.model_copy(update={"chat": chats.current(runtime, request.chat)}), runtime=runtime
-    )
+    chat = chats.current(runtime, request.chat)
+    reply = run_agent(request.model_copy(update={"chat": chat}), runtime=runtime)
     with runtime.db.transaction():
         if request.gateway != "web":  # the console reads the reply from the run itself
             for number, message in enumerate(reply.messages):
-                one_sound = message.model_copy(update={"silent": number > 0})
-                outbox.post(
-                    runtime, f"{task.key}:{number}", request.chat, one_sound, request.thread, request.reply_to
-                )
+                key, one_sound = f"{task.key}:{number}", message.model_copy(update={"silent": number > 0})
+                outbox.post(runtime, key, request.chat, one_sound, request.thread, request.reply_to)
         queue.finish(runtime, task)
     return reply.status != "failed"

@@ -38,13 +38,10 @@ def add(db: Db, rows: Iterable[DayPrice], *, only_new_days: bool = False) -> int
     """Store prices, all or none, and return how many rows changed. A day keeps its cheapest."""
     cheaper = """UPDATE SET price = excluded.price, source = excluded.source
                  WHERE CAST(excluded.price AS REAL) < CAST(price AS REAL)"""
-    sql = (
-        f"INSERT INTO prices VALUES (?, ?, ?, ?, ?) ON CONFLICT DO {'NOTHING' if only_new_days else cheaper}"
-    )
+    on_conflict = "NOTHING" if only_new_days else cheaper
     number = cache(lambda trip: trip_id(db, trip.priced))
-    return db.run_many(
-        sql, ((number(row.trip), row.currency, row.day, row.price, row.source) for row in rows)
-    )
+    values = ((number(row.trip), row.currency, row.day, row.price, row.source) for row in rows)
+    return db.run_many(f"INSERT INTO prices VALUES (?, ?, ?, ?, ?) ON CONFLICT DO {on_conflict}", values)
 
 
 def series(db: Db, trip: Trip, currency: str) -> dict[date, Decimal]:

@@ -23,9 +23,8 @@ BUDGETS = {
 }
 NOTE_BUDGET = 1000
 CUT_MARK = "[Cut here to fit; search_knowledge_base or read_file finds the rest.]"
-HINT = re.compile(
-    r"^<!--(?:(?!-->).)*-->[ \t]*$\n?", re.MULTILINE
-)  # for whoever edits the file, not for the model
+# A comment on a line of its own is for whoever edits the file, not for the model.
+HINT = re.compile(r"^<!--(?:(?!-->).)*-->[ \t]*$\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)

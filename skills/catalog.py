@@ -187,9 +187,8 @@ def _needs(fields: dict[str, Any]) -> Needs:
 
 
 def _names(value: object) -> tuple[str, ...]:
-    words = " ".join(
-        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    )
+    listed = value if isinstance(value, list) else [value]
+    words = " ".join(each for each in listed if isinstance(each, str))
     return tuple(re.findall(r"[\w.+/-]+", words))
 
 

@@ -34,9 +34,7 @@ class Result(Record):
     untrusted: bool = False  # the content came from a web page or a document
     links: tuple[str, ...] = ()  # URLs that such content offers
     finding: Finding | None = None
-    amounts: tuple[tuple[Decimal, str], ...] | None = (
-        None  # a fare tool's money, apart from its other numbers
-    )
+    amounts: tuple[tuple[Decimal, str], ...] | None = None  # a fare tool's money, not its other numbers
 
 
 def as_json(value: object) -> str:

@@ -71,9 +71,8 @@ def _ask_dates(context: Context, trip_id: int) -> Result:
 
 def _ask_target(context: Context, watch_id: int) -> Result:
     watch = watching.require(context.runtime, context.request, watch_id)
-    pending.put(
-        context.runtime, context.request, "target", TargetWanted(watch_id=watch.id, currency=watch.currency)
-    )
+    wanted = TargetWanted(watch_id=watch.id, currency=watch.currency)
+    pending.put(context.runtime, context.request, "target", wanted)
     place = describe.destination(watch.trip, context.language)
     currency = wording.currency_name(watch.currency, context.language)
     question = say("watches.ask_target", context.language, place=place, currency=currency)

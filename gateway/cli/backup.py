@@ -35,8 +35,5 @@ def backup(
     )
     if made.left_out:
         more = f" and {len(made.left_out) - NAMED:,} more" if len(made.left_out) > NAMED else ""
-        print(
-            without_controls(
-                f"Left out, as links, keys or odd names: {', '.join(made.left_out[:NAMED])}{more}."
-            )
-        )
+        named = ", ".join(made.left_out[:NAMED])
+        print(without_controls(f"Left out, as links, keys or odd names: {named}{more}."))

@@ -170,9 +170,7 @@ def _dates(trip: Trip) -> str:
 
 
 def _party(trip: Trip) -> str:
-    people = (
-        "+".join(map(str, (trip.adults, trip.children, trip.infants))).removesuffix("+0").removesuffix("+0")
-    )
+    people = f"{trip.adults}+{trip.children}+{trip.infants}".removesuffix("+0").removesuffix("+0")
     extras = ["nonstop"] * trip.nonstop + ["with limits"] * (trip != trip.unfiltered)
     return " ".join([people, trip.cabin.replace("_", " "), *extras])
 

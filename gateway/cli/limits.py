@@ -23,9 +23,8 @@ WatchesToo = Annotated[bool, typer.Option("--watches", help="Change the open wat
 def show() -> None:
     """Print the defaults."""
     with started() as runtime:
-        print(
-            describe.limit_list(family_defaults(runtime), runtime.settings.language) or "No limits are set."
-        )
+        listed = describe.limit_list(family_defaults(runtime), runtime.settings.language)
+    print(listed or "No limits are set.")
 
 
 @app.command("set")
@@ -50,13 +49,8 @@ def _read(words: str, today: date, language: Language) -> Limits | None:
     """The grammar reads limits as a change to a trip, so it is given one, which must change in nothing else."""
     any_trip = Trip(origins=("SIN",), destinations=("PER",), depart_from=today, depart_to=today)
     wish = grammar.read(words, today=today, language=language, last=any_trip)
-    if (
-        not isinstance(wish, grammar.Wish)
-        or wish.trips[0].unfiltered != any_trip
-        or wish.trips[0] == any_trip
-    ):
-        return None
-    return wish.trips[0].limits
+    trip = wish.trips[0] if isinstance(wish, grammar.Wish) else any_trip
+    return trip.limits if trip != any_trip and trip.unfiltered == any_trip else None
 
 
 @app.command()
@@ -64,8 +58,7 @@ def clear(watches: WatchesToo = False) -> None:
     """Remove the defaults."""
     with started() as runtime, runtime.db.transaction():
         language = runtime.settings.language
-        print(
-            watch_changes.set_limits(
-                runtime, Request(), language, Limits(), watches_too=watches, replace=True
-            )
+        receipt = watch_changes.set_limits(
+            runtime, Request(), language, Limits(), watches_too=watches, replace=True
         )
+    print(receipt)

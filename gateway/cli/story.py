@@ -69,9 +69,8 @@ class Story:
         self._ask("watches", self._say("watch", target=int(round(fare.price * TARGET_SHARE, -1))))
         self._wait_for_news()
         closing = self._say("closing", question=self._say("question"))
-        self._console.print(
-            Text(f"\n{closing}", "yellow"), soft_wrap=True
-        )  # its command is there to be copied
+        # Its command is there to be copied, so no line break is put in it.
+        self._console.print(Text(f"\n{closing}", "yellow"), soft_wrap=True)
 
     def _say(self, name: str, /, **values: object) -> str:
         return say(f"demo.{name}", self._language, **values)

@@ -12,6 +12,7 @@ from data.locales import Language, language_of, say
 from data.request import MOST_CHARACTERS, TERMINAL, Request
 from data.runtime import Runtime
 from data.trip import DEFAULT_NIGHTS
+from data.watches import Watch
 from gateway.cli.output import AsJson, print_json, print_table
 from gateway.startup import started
 from skills.flights import amounts, describe, pages, watch_changes, watch_list, watching
@@ -53,12 +54,10 @@ def add(
             currency = pages.currency_for(runtime, trip)
             given = target or (wish.target and f"{wish.target} {wish.target_currency or ''}")
             limited = trip.within(trip.limits.over(family_defaults(runtime)))
-            watch = watching.start(
-                runtime, request, limited, _amount(given, currency) if given else None, cron
-            )
-            print(
-                f"{watch.id}. {describe.trip_line(watch.trip, language)}\n{watching.started(runtime, watch, language)}"
-            )
+            amount = _amount(given, currency) if given else None
+            watch = watching.start(runtime, request, limited, amount, cron)
+            print(f"{watch.id}. {describe.trip_line(watch.trip, language)}")
+            print(watching.started(runtime, watch, language))
         if wish.assumed_stay:
             print(say("agent.assumed_stay", language, nights=DEFAULT_NIGHTS))
 
@@ -86,24 +85,23 @@ def list_watches(as_json: AsJson = False) -> None:
             return
         language = runtime.settings.language
         rows = [
-            (
-                watch_list.summary(runtime, watch, language),
-                watch.chat,
-                wording.moment(runtime.clock.local(watch.next_run), language)
-                if watch.state == "active"
-                else "",
-            )
+            (watch_list.summary(runtime, watch, language), watch.chat, _next_check(runtime, watch))
             for watch in found
         ]
         print_table(("Watch", "Chat", "Next check"), rows, empty="No watches yet: try `fareclaw watch add`.")
 
 
+def _next_check(runtime: Runtime, watch: Watch) -> str:
+    if watch.state != "active":
+        return ""
+    return wording.moment(runtime.clock.local(watch.next_run), runtime.settings.language)
+
+
 def _change(watch_id: int, change: Change, amount: str | None = None) -> None:
     with started() as runtime, runtime.db.transaction():
         value = None if amount is None else _amount(amount, watches.require(runtime, watch_id).currency)
-        print(
-            watch_changes.apply(runtime, Request(), runtime.settings.language, watch_id, change, value).text
-        )
+        done = watch_changes.apply(runtime, Request(), runtime.settings.language, watch_id, change, value)
+        print(done.text)
 
 
 @app.command()

@@ -46,9 +46,9 @@ class Answers:
         """The present value is the default. `check` is for what only a service can say about an answer."""
 
         def problem(answer: str) -> str | None:
-            return objection(name, self.values | {name: answer}) or (
-                check(answer) if check and answer else None
-            )
+            if wrong := objection(name, self.values | {name: answer}):
+                return wrong
+            return check(answer) if check and answer else None
 
         answer = dialogue.ask(question, self.get(name) or default, problem, secret=name in SECRETS)
         self.put(name, answer)

@@ -65,16 +65,13 @@ async def _is_family(visit: Visit) -> bool:
             found = await visit.bot.get_chat_member(family, int(person))
     except (TelegramError, TimeoutError):
         return False
-    return (
-        found.is_member if isinstance(found, ChatMemberRestricted) else found.status not in ("left", "kicked")
-    )
+    if isinstance(found, ChatMemberRestricted):
+        return found.is_member
+    return found.status not in ("left", "kicked")
 
 
 def left_group(runtime: Runtime, chat: str, person: str) -> None:
     """Alerts that rested on being in the family's group end with it."""
-    if (
-        chat == chats.family(runtime)
-        and has_alerts(runtime, person)
-        and not members.is_served(runtime, person)
-    ):
+    rested_on_it = chat == chats.family(runtime) and not members.is_served(runtime, person)
+    if rested_on_it and has_alerts(runtime, person):
         members.update(runtime, person, alerts=None)

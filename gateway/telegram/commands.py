@@ -16,6 +16,7 @@ ASK = {"zh": "cha", "en": "ask"}  # a menu takes Latin names only
 MENU = ("list", "alerts", "new", "help")
 OPEN_TO_STRANGERS = ("start", "join", "alerts")
 SLOW_DOWN_SECONDS = 60
+COMMAND_SECONDS, COMMAND_BURST = 6, 10
 
 
 async def register_menu(bot: Bot, usual: Language) -> None:
@@ -81,10 +82,9 @@ def is_known(command: str) -> bool:
 
 def may_answer(visit: Visit) -> bool:
     """Not twice for one message, and not for a flood, whose answers would hold up the chat's real ones."""
-    runtime = visit.runtime
-    return not outbox.has(runtime, visit.reply_key) and pacing.allow(
-        runtime, f"commands:{visit.request.caller.id}", 6, 10
-    )
+    if outbox.has(visit.runtime, visit.reply_key):
+        return False
+    return pacing.allow(visit.runtime, f"commands:{visit.request.caller.id}", COMMAND_SECONDS, COMMAND_BURST)
 
 
 async def obey(visit: Visit, command: str | None) -> None:

@@ -55,7 +55,8 @@ def _update(runtime: Runtime, until: float) -> State:
         while fresh and (now := time.monotonic()) < until:
             with db.transaction():
                 while fresh and time.monotonic() < min(until, now + BATCH_SECONDS):
-                    _add(runtime, db, fresh[-1], stamps[fresh.pop()])
+                    path = fresh.pop()
+                    _add(runtime, db, path, stamps[path])
         embedded = semantic.catch_up(runtime, db, until)
         rows = db.rows(
             "SELECT path, problem FROM documents WHERE problem NOT NULL AND path LIKE 'knowledge/%'"

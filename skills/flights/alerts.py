@@ -54,11 +54,8 @@ def _what_happened(
     if news == "buy" or (news == "target" and reason == judgement.reason(language)):
         return None  # the reason says it
     amounts = {"before": before, "change": abs(fare.price - before), "target": judgement.target}
-    return say(
-        f"alerts.{news}",
-        language,
-        **{k: wording.money(v, fare.currency, language) for k, v in amounts.items()},
-    )
+    worded = {name: wording.money(amount, fare.currency, language) for name, amount in amounts.items()}
+    return say(f"alerts.{news}", language, **worded)
 
 
 def digest_entry(
@@ -66,9 +63,8 @@ def digest_entry(
 ) -> str:
     """Today's fare under the verdict, target and day that were last announced."""
     fare = judgement.fare
-    is_another_day = watch.told is not None and not watch.told.is_about(
-        fare
-    )  # than yesterday's digest showed
+    # Yesterday's digest may have shown another day of the window.
+    is_another_day = watch.told is not None and not watch.told.is_about(fare)
     change = None if is_another_day else judgement.trend.change_1d
     moved = "same" if not change else "lower" if change < 0 else "higher"
     amount = wording.money(abs(change or Decimal()), fare.currency, language)
@@ -112,9 +108,8 @@ def plain_entry(watch: Watch, key: str, language: Language) -> str:
 
 
 def _places(some: list[Watch], language: Language) -> str:
-    return wording.joined(
-        list(dict.fromkeys(describe.destination(watch.trip, language) for watch in some)), language
-    )
+    names = dict.fromkeys(describe.destination(watch.trip, language) for watch in some)
+    return wording.joined(list(names), language)
 
 
 def source_down(runtime: Runtime, broken: list[Watch], language: Language) -> Message:

@@ -107,9 +107,8 @@ def stated(text: str, *, bare_too: bool = False) -> set[Amount]:
     """What a text gives as money. With `bare_too`, any large number that names nothing is taken for it."""
 
     def is_money(found: _Found) -> bool:
-        is_bare = (
-            bare_too and found.amount.value >= SMALLEST_BARE_PRICE and not NAME_BEFORE.search(found.before)
-        )
+        is_large = found.amount.value >= SMALLEST_BARE_PRICE
+        is_bare = bare_too and is_large and not NAME_BEFORE.search(found.before)
         return found.has_sign or is_bare or bool(PRICE_WORD_BEFORE.search(found.before))
 
     return {found.amount for found in _find(text) if is_money(found)}
@@ -118,8 +117,5 @@ def stated(text: str, *, bare_too: bool = False) -> set[Amount]:
 def sole(text: str) -> Amount | None:
     """The amount, if the text is that and no more."""
     found = list(_find(text.strip())) if len(text) <= 24 else []
-    return (
-        found[0].amount
-        if len(found) == 1 and AROUND_A_TARGET.fullmatch(found[0].before + found[0].after)
-        else None
-    )
+    is_alone = len(found) == 1 and AROUND_A_TARGET.fullmatch(found[0].before + found[0].after)
+    return found[0].amount if is_alone else None

@@ -48,12 +48,8 @@ def card(runtime: Runtime, request: Request, finding: Finding, language: Languag
 def _verdict(finding: Finding, language: Language) -> str | None:
     if not finding.verdict:
         return None
-    return say(
-        "fares.verdict_reason",
-        language,
-        verdict=say(f"fares.{finding.verdict}", language),
-        reason=finding.reason,
-    )
+    verdict = say(f"fares.{finding.verdict}", language)
+    return say("fares.verdict_reason", language, verdict=verdict, reason=finding.reason)
 
 
 def best_day(finding: Finding, language: Language) -> str | None:

@@ -34,12 +34,8 @@ def destination(trip: Trip, language: Language) -> str:
 
 def short_name(trip: Trip, language: Language) -> str:
     """Enough to tell one watch from another: 珀斯（3月13日）."""
-    return say(
-        "fares.short_name",
-        language,
-        place=destination(trip, language),
-        day=wording.day(trip.depart_from, language),
-    )
+    day = wording.day(trip.depart_from, language)
+    return say("fares.short_name", language, place=destination(trip, language), day=day)
 
 
 def route(trip: Trip, language: Language) -> str:
@@ -92,11 +88,8 @@ def limit_list(limits: Limits, language: Language) -> str:
     parts = []
     if avoided:
         key = "fares.avoid_many" if len(avoided) > AIRLINES_NAMED else "fares.avoid"
-        parts.append(
-            say(
-                key, language, airlines=wording.joined(avoided[:AIRLINES_NAMED], language), count=len(avoided)
-            )
-        )
+        named = wording.joined(avoided[:AIRLINES_NAMED], language)
+        parts.append(say(key, language, airlines=named, count=len(avoided)))
     if limits.earliest or limits.latest:
         earliest = f"{limits.earliest:%H:%M}" if limits.earliest else "00:00"
         latest = f"{limits.latest:%H:%M}" if limits.latest else "24:00"

@@ -24,10 +24,10 @@ def picture(
     shown = trip if len(by_day) > 1 else fare.trip
     is_sample = fare.source == "sample"  # a picture may be passed on without the text that says so
     title = f"{describe.route(trip, language)} {describe.dates(shown, language, weekday=False)}"
+    plain_title = f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}"
     labels: dict[str, Any] = {
         "title": say("fares.sample_title", language, title=title) if is_sample else title,
-        "plain_title": f"{trip.origins[0]}-{trip.destinations[0]} {shown.depart_from}"
-        + " (sample)" * is_sample,
+        "plain_title": f"{plain_title} (sample)" if is_sample else plain_title,
         "currency": fare.currency,
         "language": language,
     }

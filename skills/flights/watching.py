@@ -71,9 +71,8 @@ def start(
     trip.check(runtime.clock.today())
     chat, currency = chats.for_alerts(runtime, request.chat), pages.currency_for(runtime, trip)
     with runtime.db.transaction():
-        watch = watches.find(runtime, chat, trip) or watches.add(
-            runtime, chat, request.thread, trip, currency
-        )
+        existing = watches.find(runtime, chat, trip)
+        watch = existing or watches.add(runtime, chat, request.thread, trip, currency)
         watch = watches.change(runtime, watch, state="active", trip=trip, **({"cron": cron} if cron else {}))
         return watch if target is None else set_target(runtime, watch, target)
 
@@ -84,9 +83,8 @@ def set_target(runtime: Runtime, watch: Watch, target: Decimal) -> Watch:
         return watch
     told = watch.told
     if told:
-        told = told.model_copy(
-            update={"rang": {kind: at for kind, at in told.rang.items() if kind != "target"}}
-        )
+        rang = {kind: at for kind, at in told.rang.items() if kind != "target"}
+        told = told.model_copy(update={"rang": rang})
     currency = pages.currency_for(runtime, watch.trip)
     return watches.change(runtime, watch, target=target, currency=currency, told=told, muted_at=None)
 
@@ -109,9 +107,8 @@ def started(runtime: Runtime, watch: Watch, language: Language) -> str:
     promise = say(key, language, place=describe.destination(watch.trip, language), first=first)
     if not watch.target:
         return promise
-    return promise + say(
-        "watches.with_target", language, target=wording.money(watch.target, watch.currency, language)
-    )
+    target = wording.money(watch.target, watch.currency, language)
+    return promise + say("watches.with_target", language, target=target)
 
 
 def latest_fare(runtime: Runtime, watch: Watch) -> Fare | None:

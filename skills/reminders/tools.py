@@ -82,11 +82,8 @@ def add_reminder(
     """Schedule text by one of at (local YYYY-MM-DD HH:MM), in_minutes, cron (local).
     A reminder is sent as written. A routine is a self-contained request that you carry out then;
     a quiet one speaks only by notify."""
-    first, asker, chat = (
-        _first_run(context, kind, at, in_minutes, cron),
-        context.request,
-        _reports_to(context),
-    )
+    first = _first_run(context, kind, at, in_minutes, cron)
+    asker, chat = context.request, _reports_to(context)
     if len(_jobs_here(context)) >= MOST_JOBS:
         raise Refusal("reminders.too_many", most=MOST_JOBS)
     request = Request(

@@ -74,9 +74,8 @@ def _ask_password(desk: Desk) -> None:
 
     say = desk.say
     with widgets.dialog(desk, say("change_password"), say("save"), change):
-        old = widgets.field(say("old_password"), password=True).props(
-            "autofocus autocomplete=current-password"
-        )
+        old = widgets.field(say("old_password"), password=True)
+        old.props("autofocus autocomplete=current-password")
         new = widgets.field(say("new_password", least=passwords.SHORTEST), password=True)
         again = widgets.field(say("password_again"), password=True)
         for each in (new, again):

@@ -26,9 +26,8 @@ class Knowledge:
         self._desk, self._editor = desk, editor
         self._results = widgets.Panel(self._draw)
         with widgets.box("inline-form").move(target_index=0):
-            self._query = widgets.field(desk.say("search_documents"), hint=desk.say("search_hint")).classes(
-                "grow"
-            )
+            self._query = widgets.field(desk.say("search_documents"), hint=desk.say("search_hint"))
+            self._query.classes("grow")
             widgets.on_enter(desk, self._query, self._results.draw)
             widgets.button(desk, desk.say("search"), self._results.draw, "tall", "search")
             pick = widgets.button(desk, desk.say("upload"), lambda: None, "primary tall", "upload")

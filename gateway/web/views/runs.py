@@ -101,9 +101,8 @@ async def show_one(desk: Desk, editor: Editor, number: int, go: Go) -> None:
 
     with widgets.page(desk.say("run", number=number)) as heading:
         with heading:
-            widgets.icon_button(desk, desk.say("back"), partial(go, "/runs"), "arrow_back").move(
-                target_index=0
-            )
+            back = widgets.icon_button(desk, desk.say("back"), partial(go, "/runs"), "arrow_back")
+            back.move(target_index=0)
             status = widgets.chip("")
         facts = widgets.text("", "muted small")
         with widgets.box("turn", "article") as turn:

@@ -77,9 +77,8 @@ class Sidebar:
 
         say = self._desk.say
         with widgets.dialog(self._desk, say("rename"), say("save"), rename):
-            title = widgets.field(say("title"), chat.title).props(
-                f"autofocus maxlength={console_chats.LONGEST_TITLE}"
-            )
+            title = widgets.field(say("title"), chat.title)
+            title.props(f"autofocus maxlength={console_chats.LONGEST_TITLE}")
 
     def _delete(self, chat: ConsoleChat) -> None:
         async def delete() -> None:

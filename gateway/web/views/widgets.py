@@ -78,9 +78,8 @@ def outside_link(label: str, url: str) -> None:
 
 
 def field(label: str, value: str = "", *, hint: str = "", password: bool = False) -> ui.input:
-    return ui.input(label, value=value, placeholder=hint or None, password=password).props(
-        "outlined stack-label"
-    )
+    element = ui.input(label, value=value, placeholder=hint or None, password=password)
+    return element.props("outlined stack-label")
 
 
 def on_enter(desk: Desk, element: ui.element, action: Action) -> None:

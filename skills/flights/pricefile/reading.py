@@ -130,10 +130,8 @@ class _Reader:
         return _cell(row, "price", lambda text: self._amount(text, currency)), currency
 
     def _trip(self, row: Row) -> Trip:
-        departs, returns = (
-            _cell(row, "depart_date", self._date),
-            _optional(row, "return_date", self._date, None),
-        )
+        departs = _cell(row, "depart_date", self._date)
+        returns = _optional(row, "return_date", self._date, None)
         trip = Trip(
             origins=_cell(row, "origin", self._place),
             destinations=_cell(row, "destination", self._place),

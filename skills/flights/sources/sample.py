@@ -85,9 +85,8 @@ def flying_minutes(trip: Trip) -> int:
 
 
 def usual_fare(trip: Trip, currency: str) -> float:
-    one_seat = (
-        (40 + 0.45 * flying_minutes(trip)) * CABIN_FACTORS[trip.cabin] * (1.8 if trip.return_date else 1)
-    )
+    legs = 1.8 if trip.return_date else 1
+    one_seat = (40 + 0.45 * flying_minutes(trip)) * CABIN_FACTORS[trip.cabin] * legs
     seats = trip.adults + 0.85 * trip.children + 0.1 * trip.infants
     day = WEEKDAY_FACTORS[trip.depart_from.weekday()] * (0.95 + 0.1 * chance(trip.depart_from))
     return one_seat * seats * day * UNITS_A_DOLLAR.get(currency, 1)
