@@ -170,6 +170,8 @@ def test_replies_complete_a_request(messages, expected):
         ("come back 2 days earlier", "SIN>PER 0313 +6 2/1/0"),
         ("how about Melbourne", "SIN>MEL 0313 +8 2/1/0"),
         ("alert me under 1200", "SIN>PER 0313 +8 2/1/0 watch 1200"),
+        ("珀斯还是悉尼便宜？", "SIN>PER|SYD 0313 +8 2/1/0"),
+        ("Is Perth or Sydney cheaper?", "SIN>PER|SYD 0313 +8 2/1/0"),
         ("新加坡到东京 4月8日", "SIN>TYO 0408"),
         ("4月8日去东京", "SIN>TYO 0408"),
         ("去东京的机票", "? depart"),
@@ -185,6 +187,44 @@ def test_replies_complete_a_request(messages, expected):
 )
 def test_a_follow_up_changes_the_last_trip(text, expected):
     assert summary(hear(text, last=PERTH)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("下个月去珀斯，玩5天", "SIN>PER 0101..0131 +5 2/1/0"),
+        ("4月8日去东京", "SIN>TYO 0408 +8 2/1/0"),
+        ("墨尔本", "SIN>MEL 0313 +8 2/1/0"),
+        ("香港到东京 4月8日", "HKG>TYO 0408"),
+        ("珀斯后天会下雨吗", "-"),
+        ("珀斯好玩吗", "-"),
+        ("我同学住在悉尼", "-"),
+    ],
+)
+def test_a_reply_to_a_card_keeps_what_it_does_not_change(text, expected):
+    assert summary(hear(text, last=PERTH, on_card=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected", "numbers"),
+    [
+        ("under {n} hours", "journey{minutes}", range(1, 31)),
+        ("全程不超过{n}小时", "journey{minutes}", range(1, 31)),
+        ("layover under {n}h", "layover{minutes}", range(1, 25)),
+        ("转机不超过{n}个小时", "layover{minutes}", range(1, 25)),
+        ("after {n}am", "from{n:02}:00", range(1, 12)),
+        ("not before {n}:30", "from{n:02}:30", range(24)),
+        ("{n}点以前出发", "to{n:02}:00", range(8, 24)),
+        ("玩{n}天", "+{n}", range(2, 40)),
+        ("for {n} nights", "+{n}", range(1, 40)),
+        ("tell me under {n}00", "watch {n}00", range(1, 30)),
+        ("低于{n}00告诉我", "watch {n}00", range(1, 30)),
+        ("bags are {n}0", "bags{n}0", range(1, 30)),
+    ],
+)
+def test_a_phrase_means_the_same_with_any_number(words, expected, numbers):
+    readings = [summary(hear(f"SIN-LHR 2027-04-08, {words.format(n=n)}")) for n in numbers]
+    assert readings == [f"SIN>LHR 0408 {expected.format(n=n, minutes=n * 60)}" for n in numbers]
 
 
 def test_new_dates_keep_the_rest_of_the_trip():

@@ -324,6 +324,9 @@ def test_a_reply_to_a_card_is_about_that_card(claw, world):
     until(lambda: world.showing("已开始盯珀斯"))
     world.say("买好了", reply_to=world.sent[1])
     until(lambda: world.showing("已买好，东京"))
+    world.say("4月8日去悉尼", reply_to=world.sent[0])
+    until(lambda: world.showing("悉尼"))
+    assert "2大1小" in world.showing("悉尼")[0]["text"]
 
 
 def test_the_latest_card_wins_until_a_check_has_spoken(runtime, world):

@@ -106,6 +106,7 @@ class Rules:
             home=self._runtime.settings.home_airport,
             draft=Draft.model_validate_json(waiting.data) if waiting and waiting.kind == "trip" else None,
             last=self._situation.last_trip,
+            on_card=self._request.about is not None,
         )
 
     def _look_up(self, wish: Wish) -> Plan:

@@ -84,7 +84,7 @@ def holiday(match: Match, today: date) -> When:
     find, offset = next((find, days) for zh, en, find, days in HOLIDAYS if re.fullmatch(f"{zh}|{en}", name))
     day = match.groupdict().get("nth") or match["day"]
     before, after = around(match)
-    counted_from = starts(after, r"(?:前|后)\d") or ends(before, "days? (?:before|after)")
+    counted_from = starts(after, r"(?:前|后)\d+") or ends(before, "days? (?:before|after)")
     if re.fullmatch(SEASONS, name) and not (day or match["very"] or counted_from):
         return unclear("which_day", words=match[0])
 
@@ -124,6 +124,6 @@ def mark_lunar_dates(sheet: Sheet) -> None:
 
 
 def mark_holidays(sheet: Sheet) -> None:
-    if sheet.find(zh=r"初\d|农历|阴历|旧历|正月|腊月|冬月|年2\d"):
+    if sheet.find(zh=r"初\d+|农历|阴历|旧历|正月|腊月|冬月|年2\d"):
         mark_lunar_dates(sheet)
     sheet.mark(lambda m: holiday(m, sheet.today), *HOLIDAY)

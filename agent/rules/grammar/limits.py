@@ -12,6 +12,7 @@ from data import airlines
 
 NOT = f"{NOT_ZH}|{NOT_EN}"
 NO_RED_EYES = time(6), time(22)
+NOON = time(12)
 PERIODS = {
     "凌晨": (time(0), time(6)),
     "上午|早上|早晨|早班机?|morning": (time(6), time(12)),
@@ -84,7 +85,7 @@ def minutes(match: Match) -> int:
 
 
 def take_durations(sheet: Sheet) -> dict[str, object]:
-    if not sheet.find(zh="小时|钟", en=r"\d ?(?:h|hrs?|hours?|min(?:ute)?s?)"):
+    if not sheet.find(zh="小时|钟", en=r"\d+ ?(?:h|hrs?|hours?|min(?:ute)?s?)"):
         return {}
     layovers = sheet.take(
         zh=f"(?:转机|中转|停留){AT_MOST_ZH}{HOURS}", en=f"(?:no )?(?:{LAYOVER}){AT_MOST_EN}{HOURS}"
@@ -105,24 +106,41 @@ def clock(match: Match) -> time | None:
     return time(hour, minute) if hour < 24 and minute < 60 else None
 
 
+def of_return(match: Match) -> bool:
+    """The hours of the return, or of landing, cannot be searched."""
+    before, after = around(match)
+    return starts(after, "再?回|返|到达|抵") or ends(before, "(?:回程|返程|back|return(?:ing)?).{0,16}")
+
+
 def take_clock_times(sheet: Sheet) -> dict[str, object]:
-    if not sheet.find(zh=r"\d点", en=r"\d ?[ap]m", both=r"\d:\d\d"):
-        return {}
-    return {
-        "earliest" if (match["side"] in ("后", "after")) != bool(match["not"]) else "latest": clock(match)
-        for match in sheet.take(*CLOCK_TIME)
-    }
+    """A time that is not for the flight out stays on the sheet, and so gets a question."""
+    found: dict[str, object] = {}
+
+    def outbound(match: Match) -> str:
+        if of_return(match):
+            return match[0]
+        is_earliest = (match["side"] in ("后", "after")) != bool(match["not"])
+        found["earliest" if is_earliest else "latest"] = clock(match)
+        return " "
+
+    if sheet.find(zh=r"\d+点", en=r"\d+ ?[ap]m", both=r"\d+:\d\d"):
+        sheet.rewrite(outbound, *CLOCK_TIME)
+    return found
 
 
 def take_period(sheet: Sheet) -> dict[str, object]:
-    """The part of the day for the flight out. That of the return cannot be searched, so it sets nothing."""
+    """The part of the day for the flight out, or what is left of the day without it."""
     for match in sheet.take(both=rf"(?<!\d个)(?<!\d)(?:in the )?({'|'.join(PERIODS)})"):
         before, after = around(match)
-        of_return = starts(after, "再?回|返|到达|抵") or ends(before, "(?:回程|返程|back|return).{0,16}")
-        greeting = starts(after, "好") or ends(before, "good")
-        if not (of_return or greeting or ends(before, NOT)):
-            first, last = next(span for name, span in PERIODS.items() if re.fullmatch(name, match[1]))
+        if of_return(match) or starts(after, "好") or ends(before, "good"):
+            continue
+        first, last = next(span for name, span in PERIODS.items() if re.fullmatch(name, match[1]))
+        if not ends(before, NOT):
             return {"earliest": first, "latest": last}
+        if last > NO_RED_EYES[1]:
+            return {"latest": first}
+        if last <= NOON:
+            return {"earliest": last}
     return {}
 
 

@@ -66,7 +66,7 @@ def with_total(party: Party, total: int, sheet: Sheet, *, counted: bool, uncount
 
 def take_party(sheet: Sheet, *, is_known: bool) -> Party | None:
     """`is_known` says that an earlier message began the trip, so that "we" is nobody new."""
-    family = sheet.find(zh=r"\d口", en=r"family of \d")  # may or may not include children
+    family = sheet.find(zh=r"\d+口", en=r"family of \d+")  # may or may not include children
     someone_else = sheet.find(*SOMEONE_ELSE)
     uncountable = sheet.take(*people.UNCOUNTABLE)
     ages = [age for age in people.take_ages(sheet) if age < GROWN_UP_FROM]

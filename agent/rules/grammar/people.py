@@ -66,11 +66,13 @@ SPEAKER = (
 )
 
 AGE_CUES = "岁|个月", r"olds?|age[ds]?|who|y/?o|yrs|under|over|months|(?:kids?|child(?:ren)?) \(|\d+ and \d+"
+NOT_A_MEASURE = r"(?![.,]\d|¤| ?(?:h|hrs?|hours?|days?|nights?|weeks?|stops?|k)\b)"
+AGE_RULE = r"\d\d?岁以[上下]", f"(?:under|over) 1[28]{NOT_A_MEASURE}"  # a fare's rule, and nobody's age
 BABY_AGE = (
     r"(?:(?:不到|未满|不满)2岁|半岁"
     r"|(?:(?<=宝宝)|(?<=婴儿))\d\d?个月"  # 宝宝8个月
     r"|\d\d?个月(?:大|(?=的?(?:宝宝|婴儿|孩子|娃|女儿|儿子))))的?",  # 8个月大, 8个月的宝宝
-    r"\d\d?[ -]?(?:months?|mo)[ -]old|\(\d\d? months\)|under 2",
+    r"\d\d?[ -]?(?:months?|mo)[ -]old|\(\d\d? months\)|under 2" + NOT_A_MEASURE,
 )
 AGES = r"\d\d?(?:(?:, and|,| and| ?&) ?\d\d?){0,5}"  # 1, 7 and 14
 NOT_AN_AGE = "(?! ?(?:adult|night|day|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))"
@@ -104,7 +106,7 @@ BARE_TOTAL = (
 def take_ages(sheet: Sheet) -> list[int]:
     if not sheet.find(*AGE_CUES):
         return []
-    sheet.take(zh=r"\d\d?岁以[上下]", en="(?:under|over) 1[28]")  # a fare's rule, and nobody's age
+    sheet.take(*AGE_RULE)
     babies = [0 for _ in sheet.take(*BABY_AGE)]
     ages = [int(age) for match in sheet.take(*AGE) for age in re.findall(r"\d+", match[0])]
     if ages:

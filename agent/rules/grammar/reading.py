@@ -46,10 +46,10 @@ def is_request(alone: Reading, sheet: Sheet) -> bool:
     return strays < CHATTER and (travelling or bool(alone.dated and sheet.find(zh="去|到|回", en="to")))
 
 
-def stands_alone(alone: Reading, sheet: Sheet) -> bool:
+def stands_alone(alone: Reading, sheet: Sheet, *, on_card: bool = False) -> bool:
     """Whether a request owes nothing to what was said before it."""
     whole_route = alone.places > 1 and bool(alone.draft.origins)
-    if sheet.find(*FOLLOWS_ON):
+    if on_card or sheet.find(*FOLLOWS_ON):
         return whole_route and alone.dated
     return whole_route or (alone.dated and bool(alone.draft.destinations))
 
@@ -96,13 +96,17 @@ def answer(draft: Draft, text: str, sheet: Sheet) -> Draft | None:
     return None
 
 
-def follow_up(last: Trip, alone: Reading, text: str, sheet: Sheet) -> Draft | None:
+def names_again(last: Trip, draft: Draft) -> bool:
+    """Whether the last trip's place is named to compare it, to watch it, or to start from elsewhere."""
+    same = [bool(set(codes) & set(last.destinations)) for codes in draft.destinations]
+    return any(same) if len(same) > 1 else all(same) and bool(draft.watch or draft.origins)
+
+
+def follow_up(last: Trip, alone: Reading, text: str, sheet: Sheet, *, on_card: bool) -> Draft | None:
     """The last trip as the text changes it, or None if the text is about something else."""
     follows_on = sheet.find(*FOLLOWS_ON)
-    if alone.places and not follows_on:
-        same_place = all(set(codes) & set(last.destinations) for codes in alone.draft.destinations)
-        if not same_place or not (alone.draft.watch or alone.draft.origins):
-            return None
+    if alone.places and not (follows_on or on_card or names_again(last, alone.draft)):
+        return None
     known = Draft.of(last)
     changed = read_onto(known, text, sheet.today, sheet.language)
     again = sheet.find(*AGAIN) and not changed.puzzling
@@ -126,10 +130,12 @@ def read(
     home: Airports = (),
     draft: Draft | None = None,
     last: Trip | None = None,
+    on_card: bool = False,
 ) -> Wish | Question | Command | None:
     """What `text` asks for, or None if it is not about fares.
 
     `draft` comes from the question that `text` may answer, and `last` is the trip it may follow on from.
+    `on_card` says that `text` is a reply to that trip's card, and so keeps whatever it does not change.
     """
     text = " ".join(fold(text).split())
     if not text:
@@ -143,8 +149,8 @@ def read(
         return command
     alone = read_onto(Draft(), text, today, language)
     known = answer(draft, text, sheet) if draft and not replaces(draft, alone, sheet) else None
-    if not known and last and not stands_alone(alone, sheet):
-        known = follow_up(last, alone, text, sheet)
+    if not known and last and not stands_alone(alone, sheet, on_card=on_card):
+        known = follow_up(last, alone, text, sheet, on_card=on_card)
     if not known and is_request(alone, sheet):
         known = guarded(alone, sheet)
     return assemble(from_home(known, home), today, language) if known else None
