@@ -337,6 +337,7 @@ def test_a_group_member_gets_private_alerts_without_being_admitted(runtime, worl
     chats.set_removed_bot(runtime, str(AUNT), removed=True)  # an alert came before she pressed it
     assert "in English" in tell("/start alerts", AUNT)
     assert members.get(runtime, str(AUNT)).alerts == "en" and not chats.is_allowed(runtime, str(AUNT))
+    assert "only send alerts here" in tell("Singapore to Perth 13 Mar", AUNT) and not world.searches
     assert "No more" in tell("/alerts off", AUNT)
     assert "中文" in tell("/alerts zh", AUNT)
     world.say(None, left_chat_member={"id": AUNT, "is_bot": False, "first_name": "A"})

@@ -51,6 +51,12 @@ def has_alerts(runtime: Runtime, person: str) -> bool:
     return bool(member and member.alerts)
 
 
+def point_to_group(visit: Visit) -> None:
+    """Someone who gets alerts in private will write back there, and should not meet silence."""
+    if visit.request.private and has_alerts(visit.runtime, visit.request.caller.id):
+        visit.reply_to_anyone(visit.say("alerts_no_questions"))
+
+
 async def _is_family(visit: Visit) -> bool:
     runtime, request = visit.runtime, visit.request
     person, family = request.caller.id, chats.family(runtime)

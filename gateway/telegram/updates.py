@@ -46,6 +46,7 @@ class Reception:
             return
         visit = Visit(self.runtime, self.bot, self.errands, self._request(message, caller, words))
         if not visit.served and words.command not in commands.OPEN_TO_STRANGERS:
+            alerts.point_to_group(visit)
             return
         self._reopen(visit.request.chat)
         if message.text or (words.command and words.text):
