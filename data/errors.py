@@ -11,6 +11,13 @@ class UsageError(FareclawError):
     """A command or a setting is wrong. The command line exits 2."""
 
 
+class MissingExtra(UsageError):
+    """The command to add an extra depends on how Fareclaw was installed, so the manual gives it."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(f'This needs Fareclaw\'s `{extra}` extra: see "Installing" in docs/setup.md.')
+
+
 class Refusal(FareclawError):
     """A request that cannot be met as asked, worded from the catalogues because the family may read it."""
 

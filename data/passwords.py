@@ -5,7 +5,7 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 from data import pacing
-from data.errors import Refusal, UsageError
+from data.errors import MissingExtra, Refusal
 from data.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def _hasher() -> "PasswordHasher":
     try:
         from argon2 import PasswordHasher
     except ImportError:
-        raise UsageError("Accounts need Fareclaw's `web` extra: pip install '.[web]'.") from None
+        raise MissingExtra("web") from None
     return PasswordHasher()
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from apscheduler.schedulers.asyncio import AsyncIOScheduler  # type: ignore[import-untyped]
 from apscheduler.triggers.interval import IntervalTrigger  # type: ignore[import-untyped]
 
-from data.errors import UsageError
+from data.errors import MissingExtra
 from data.runtime import Runtime
 from gateway.delivery import Delivery
 from gateway.waiting import in_thread, pause
@@ -45,7 +45,7 @@ def serve(runtime: Runtime, *, web: bool = False) -> None:
 
 def require_web_extra() -> None:
     if not (find_spec("nicegui") and find_spec("argon2")):
-        raise UsageError("The web console needs the `web` extra. In Fareclaw's folder: pip install '.[web]'.")
+        raise MissingExtra("web")
 
 
 async def _until_signalled(runtime: Runtime, web: bool) -> None:
@@ -134,15 +134,11 @@ class Service:
             while True:
                 await in_thread(lambda: tick.beat(self._runtime))
                 self._wake()
-                await in_thread(self._ping)
+                await in_thread(lambda: ping.ping(self._runtime, polling=True))
                 # APScheduler goes by the wall clock, and falls silent for as long as that is set back.
                 await pause(due, BEAT_SECONDS + 1)
         finally:
             scheduler.shutdown(wait=False)
-
-    def _ping(self) -> None:
-        if ping.all_well(self._runtime):
-            ping.ping(self._runtime)
 
 
 def _bot(runtime: Runtime) -> "Bot | None":

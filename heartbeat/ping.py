@@ -8,14 +8,12 @@ from data.runtime import Runtime
 log = logging.getLogger(__name__)
 
 
-def all_well(runtime: Runtime) -> bool:
-    """Whether watches are being checked and messages are getting through. The rules cover for a broken model."""
-    serious = ("watch:", "channel:", "poller")
-    return not any(fault.id.startswith(serious) and not fault.mended for fault in faults.everything(runtime))
-
-
-def ping(runtime: Runtime) -> None:
+def ping(runtime: Runtime, *, polling: bool = False) -> None:
+    """Only while watches are being checked and messages get through. The rules cover for a broken model."""
     if not (url := runtime.settings.ping_url):
+        return
+    serious = ("watch:", "channel:", "poller") if polling else ("watch:", "channel:")
+    if any(fault.id.startswith(serious) and not fault.mended for fault in faults.everything(runtime)):
         return
     import httpx  # most ticks have no use for it
 

@@ -9,7 +9,7 @@ from family import ask, posted, request, set_clock, submit, tick_at
 
 from agent import Request, messages_api
 from agent.toolbox import Toolbox
-from data import accounts, jobs, queue, runs, schedule
+from data import accounts, faults, jobs, queue, runs, schedule
 from data.errors import Refusal, UsageError
 from gateway.delivery import deliver
 from heartbeat import ping, question, tick
@@ -101,6 +101,18 @@ def test_a_quiet_job_speaks_only_through_notify_and_never_twice(with_model, worl
     assert [message.text for message in said].count("有事") == 1
 
 
+@pytest.mark.parametrize(
+    ("fault", "polling", "pinged"),
+    [("model", True, True), ("watch:1", False, False), ("poller", True, False), ("poller", False, True)],
+)
+def test_a_serious_fault_holds_the_ping_back(make_runtime, world, fault, polling, pinged):
+    runtime = make_runtime(FARECLAW_PING_URL=f"{world.url}/ping")
+    world.pages["/ping"] = "OK"
+    faults.broke(runtime, fault, "down")
+    ping.ping(runtime, polling=polling)
+    assert world.fetched == ["/ping"] * pinged
+
+
 def test_a_model_that_stays_broken_gives_the_owner_one_notice_and_one_when_it_mends(with_model, world):
     def notices(at):
         set_clock(with_model, f"2026-12-25T{at}")
@@ -110,7 +122,6 @@ def test_a_model_that_stays_broken_gives_the_owner_one_notice_and_one_when_it_me
 
     world.model_status = 401
     assert [notices(at) for at in ("16:00", "17:00", "18:00")] == [[], [(str(OWNER), "Claude 从1")], []]
-    assert ping.all_well(with_model)
     world.model_status = 200
     assert [notices(at) for at in ("19:00", "20:00")] == [[(str(OWNER), "Claude 恢复")], []]
 
