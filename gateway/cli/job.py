@@ -64,7 +64,9 @@ def list_jobs(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def remove(job_id: Annotated[int, typer.Argument(metavar="ID", min=0, max=LARGEST_ID)]) -> None:
+def remove(
+    job_id: Annotated[int, typer.Argument(metavar="ID", help="From `job list`.", min=0, max=LARGEST_ID)],
+) -> None:
     """Remove a job."""
     with started() as runtime:
         if not jobs.remove(runtime, job_id):

@@ -16,6 +16,7 @@ from memory.access import Viewer
 app = typer.Typer(help="See the prompt's files, and restore earlier versions.", no_args_is_help=True)
 
 TERMINAL = Viewer.alone(Caller(owner=True))
+Version = Annotated[int, typer.Argument(help="From `memory versions`.")]
 File = Annotated[str, typer.Option("--file", help="A workspace file's name, or a path from the home folder.")]
 
 
@@ -46,14 +47,14 @@ def list_versions(file: File = "MEMORY.md", as_json: AsJson = False) -> None:
 
 
 @app.command()
-def show(version: int, file: File = "MEMORY.md") -> None:
+def show(version: Version, file: File = "MEMORY.md") -> None:
     """Print one version."""
     with started() as runtime:
         print(versions.get(runtime, access.locate(runtime, TERMINAL, _path(file)), version).text.rstrip())
 
 
 @app.command()
-def restore(version: int, file: File = "MEMORY.md") -> None:
+def restore(version: Version, file: File = "MEMORY.md") -> None:
     """Bring back a version. What it replaces is kept as a version too."""
     with started() as runtime:
         restored = files.restore(runtime, TERMINAL, _path(file), version)

@@ -39,7 +39,7 @@ def list_skills(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def show(name: str) -> None:
+def show(name: Annotated[str, typer.Argument(help="From `skills list`.")]) -> None:
     """Print a skill's SKILL.md."""
     with started() as runtime:
         skill = _named(runtime, name)
@@ -50,7 +50,7 @@ def show(name: str) -> None:
 
 @app.command()
 def new(
-    name: str,
+    name: Annotated[str, typer.Argument(help="Letters, digits and hyphens.")],
     description: Annotated[str, typer.Option(help="What it does, and when to use it.")] = "",
 ) -> None:
     """Start a skill to edit. A shipped skill's name makes your own copy of it."""

@@ -117,7 +117,9 @@ def resume(watch_id: WatchId) -> None:
 
 
 @app.command("target")
-def set_target(watch_id: WatchId, price: Annotated[str, typer.Argument(metavar="N")]) -> None:
+def set_target(
+    watch_id: WatchId, price: Annotated[str, typer.Argument(metavar="N", help="For the whole party.")]
+) -> None:
     """Set the price to ring at."""
     _change(watch_id, "target", price)
 
