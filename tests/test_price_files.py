@@ -181,6 +181,13 @@ def test_size_limits(read, monkeypatch, limit, cause):
         read(sheet({}))
 
 
+def test_empty_rows_do_not_count_toward_the_limit(read, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_ROWS", 1)
+    assert len(read(sheet({}) + '\n,,,,\n"",""\n')) == 1
+    with pytest.raises(FareclawError, match=r"line 3: is past the limit"):
+        read(sheet({}, {}))
+
+
 @pytest.mark.parametrize(
     ("text", "airports"),
     [("东京", ("HND", "NRT")), ("nrt/hnd", ("HND", "NRT")), ("NAN", ("NAN",)), ("QQZ", ("QQZ",))],

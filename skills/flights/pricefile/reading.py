@@ -49,6 +49,7 @@ def read(
     """`as_written` is for replays: places keep the file's own names, and prices may run past departure."""
     try:
         found = table.find(_text(path))
+        found.check_length(MOST_ROWS)
         total, shown = _survey(found)
         rows = _Reader(found, hints or Hints(), shown, as_written).rows()
         return list(progress(rows, total) if progress else rows)
@@ -73,9 +74,8 @@ def _text(path: Path) -> str:
 def _survey(found: Table) -> tuple[int, Hints]:
     """Count the rows, and see what the whole file shows: its last date may settle how to read its first."""
     total, days, prices = 0, set[str](), set[str]()
-    for total, (line, row) in enumerate(found.rows(), 1):
-        if total > MOST_ROWS:
-            raise BadLine(line, f"is past the limit of {MOST_ROWS:,} rows. Split the file.")
+    for _, row in found.rows():
+        total += 1
         days.update(row.get(column, "") for column in DATE_COLUMNS)
         prices.add(row["price"])
     return total, Hints(

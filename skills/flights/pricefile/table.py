@@ -58,6 +58,13 @@ class Table:
         note = NOTE.search(fold(self.headings[self.positions["price"]]))
         return note[1].strip() if note else ""
 
+    def check_length(self, most: int) -> None:
+        """Counted before any row is parsed, so that the refusal is quick. Empty rows are free."""
+        lines = enumerate(islice(io.StringIO(self.text), self.header_line, None), self.header_line + 1)
+        filled = (number for number, line in lines if line.strip(f'{self.separator}" \n'))
+        if past := next(islice(filled, most, None), None):
+            raise BadLine(past, f"is past the limit of {most:,} rows. Split the file.")
+
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's first line and its cells by column. Empty rows, comments and headers are skipped."""
         for line, cells in _records(self.text, self.separator, skip=self.header_line):
