@@ -23,6 +23,7 @@ T = TypeVar("T")
 Row = Sequence[str]
 TOOL_CALLS = 15
 SETTLE_SECONDS = 2
+SDK_ALONE = "import gc, os; gc.disable(); import anthropic; os._exit(0)"  # as fast as it can be
 
 
 def row(name: str, unit: str, theirs: float, ours: float, target: float | None = None) -> Row:
@@ -63,15 +64,25 @@ class Comparison:
         yield row("The same, without bytecode", "MiB", theirs, ours, 0.8)
 
     def answers(self) -> Iterator[Row]:
-        with self.rivals() as (peer, claw), Fareclaw(self.installed.fareclaw) as keyless:
+        with (
+            self.rivals() as (peer, claw),
+            Fareclaw(self.installed.fareclaw) as keyless,
+            Program(self.installed.peer / "bin/python", "-c", SDK_ALONE) as their_sdk,
+            Program(self.installed.fareclaw / "bin/python", "-c", SDK_ALONE) as our_sdk,
+        ):
             del keyless.env["ANTHROPIC_API_KEY"]
-            theirs, ours, by_rules = self.in_turn(
-                lambda: peer.ask("hi", "Hello"), lambda: claw.ask("hi", "Hello"), lambda: ask_a_fare(keyless)
+            theirs, ours, by_rules, *sdks = self.in_turn(
+                lambda: peer.ask("hi", "Hello"),
+                lambda: claw.ask("hi", "Hello"),
+                lambda: ask_a_fare(keyless),
+                their_sdk.run,
+                our_sdk.run,
             )
             sent = [rival.world.model_calls[0]["bytes"] for rival in (peer, claw)]
         yield row('Request for "hi", default tools on', "B", sent[0], sent[1], 0.35)
         yield row("Cold one-shot answer, rules planner", "s", seconds(theirs), seconds(by_rules), 0.35)
         yield row("Cold one-shot answer, model", "s", seconds(theirs), seconds(ours), 1)
+        yield row("Importing its version of Anthropic's SDK, alone", "s", seconds(sdks[0]), seconds(sdks[1]))
         yield row("Peak memory of that answer, rules planner", "MiB", peak(theirs), peak(by_rules))
         yield row("Peak memory of that answer, model", "MiB", peak(theirs), peak(ours))
 
@@ -88,7 +99,7 @@ class Comparison:
             with self.rivals(telegram=True) as (peer, claw):
                 return *idle_memory(peer), *idle_memory(claw)
 
-        samples = [afresh() for _ in range(self.runs // 2 + 1)]
+        samples = [afresh() for _ in range(self.runs // 5 + 1)]
         theirs, theirs_after, ours, ours_after = map(median, zip(*samples, strict=True))
         yield row("Idle memory, polling Telegram", "MiB", theirs, ours, 0.55)
         yield row("The same, after a model call", "MiB", theirs_after, ours_after)
@@ -163,7 +174,7 @@ def main() -> None:
     chosen = parser.parse_args()
     print(rig.machine())
     tokenizer = chosen.tokenizer and chosen.tokenizer.resolve()
-    comparison = Comparison(installs.install(chosen.cache.resolve()), 1 if chosen.quick else 5, tokenizer)
+    comparison = Comparison(installs.install(chosen.cache.resolve()), 1 if chosen.quick else 15, tokenizer)
     for heads, parts in TABLES.items():
         if wanted := [part for part in parts if not chosen.only or part in chosen.only]:
             rig.table(heads, (each for part in wanted for each in getattr(comparison, part)()))

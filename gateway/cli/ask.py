@@ -1,5 +1,6 @@
 """`fareclaw ask`: one question, one answer."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -25,6 +26,7 @@ def ask(
     ] = False,
 ) -> None:
     """Ask one question, and print the answer."""
+    gc.set_threshold(2_000_000)  # past what importing the model's SDK makes; this process soon ends
     with started() as runtime:
         if notify and chats.family(runtime) == TERMINAL:
             raise UsageError("--notify needs a bot and a chat: run `fareclaw setup`.")
