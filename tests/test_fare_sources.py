@@ -200,7 +200,14 @@ def test_google_keeps_its_connection_and_sends_the_consent_cookie(world, google)
         google.fetch(PERTH, "SGD", TODAY)
     assert len({hit.port for hit in world.google_hits}) == 1
     assert {hit.headers["cookie"] for hit in world.google_hits} == {"SOCS=CAI"}
-    assert "Chrome" in world.google_hits[0].headers["user-agent"]
+
+
+def test_google_is_always_asked_for_the_desktop_page(world, google):
+    for _ in range(20):
+        google.fetch(PERTH, "SGD", TODAY)
+        google.close()
+    browsers = {hit.headers["user-agent"] for hit in world.google_hits}
+    assert all("Windows NT" in browser and "Chrome/" in browser for browser in browsers)
 
 
 def test_http_clients_are_imported_only_when_needed():

@@ -65,7 +65,11 @@ class Google:
 
         with self._lock:
             self._client = client = self._client or primp.Client(
-                impersonate="chrome", timeout=self._timeout, max_redirects=3, cookie_store=False
+                impersonate="chrome",
+                impersonate_os="windows",  # left to chance it is sometimes a phone, whose page may differ
+                timeout=self._timeout,
+                max_redirects=3,
+                cookie_store=False,
             )
         return client
 
