@@ -244,7 +244,8 @@ def test_without_a_home_airport_it_asks_where_from():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("去珀斯 2026-10-02", "已经过去"),
+        ("去珀斯 2026-10-02", "2026年10月2日已经过去"),
+        ("to Perth on 2026-10-02", "2 Oct 2026 is in the past"),
         ("去珀斯 4月31日", "4月31日"),
         ("去瓦坎达的机票 4月8日", "瓦坎达"),
         ("to Perth 8 April, ten adults", "at most 9"),
