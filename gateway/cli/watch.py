@@ -1,6 +1,5 @@
 """`fareclaw watch`: the trips that are checked every day."""
 
-from decimal import Decimal
 from typing import Annotated
 
 import typer
@@ -15,19 +14,13 @@ from data.trip import DEFAULT_NIGHTS
 from data.watches import Watch
 from gateway.cli.output import AsJson, print_json, print_table
 from gateway.startup import started
-from skills.flights import amounts, describe, pages, watch_changes, watch_list, watching
+from skills.flights import describe, pages, watch_changes, watch_list, watching
 from skills.flights.limits import family_defaults
 from skills.flights.watch_changes import Change
 
 app = typer.Typer(help="Watch trips every day.", no_args_is_help=True)
 
 WatchId = Annotated[int, typer.Argument(metavar="ID", help="From `watch list`.")]
-
-
-def _amount(text: str, currency: str) -> Decimal:
-    if not (given := amounts.sole(text)) or given.currency not in (None, currency):
-        raise UsageError(f"{text!r} is not an amount in {currency}, such as 1200.")
-    return given.value
 
 
 @app.command()
@@ -54,7 +47,7 @@ def add(
             currency = pages.currency_for(runtime, trip)
             given = target or (wish.target and f"{wish.target} {wish.target_currency or ''}")
             limited = trip.within(trip.limits.over(family_defaults(runtime)))
-            amount = _amount(given, currency) if given else None
+            amount = watching.typed_amount(given, currency) if given else None
             watch = watching.start(runtime, request, limited, amount, cron)
             print(f"{watch.id}. {describe.trip_line(watch.trip, language)}")
             print(watching.started(runtime, watch, language))
@@ -99,7 +92,8 @@ def _next_check(runtime: Runtime, watch: Watch) -> str:
 
 def _change(watch_id: int, change: Change, amount: str | None = None) -> None:
     with started() as runtime, runtime.db.transaction():
-        value = None if amount is None else _amount(amount, watches.require(runtime, watch_id).currency)
+        currency = watches.require(runtime, watch_id).currency
+        value = None if amount is None else watching.typed_amount(amount, currency)
         done = watch_changes.apply(runtime, Request(), runtime.settings.language, watch_id, change, value)
         print(done.text)
 

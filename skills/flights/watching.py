@@ -11,7 +11,7 @@ from data.runtime import Runtime
 from data.trip import Limits, Trip
 from data.watches import Watch
 from memory import prices
-from skills.flights import describe, pages, search
+from skills.flights import amounts, describe, pages, search
 
 MOST_AMOUNT = Decimal(10**9)
 
@@ -62,6 +62,15 @@ def checked_amount(amount: Decimal) -> Decimal:
     if not (amount.is_finite() and 0 < amount < MOST_AMOUNT):
         raise Refusal("watches.bad_amount")
     return amount
+
+
+def typed_amount(text: str, currency: str) -> Decimal:
+    """What was typed as a target or a price paid, such as "S$1,200"."""
+    if not (given := amounts.sole(text)):
+        raise Refusal("watches.bad_amount")
+    if given.currency not in (None, currency):
+        raise Refusal("watches.other_currency", currency=currency)
+    return checked_amount(given.value)
 
 
 def start(

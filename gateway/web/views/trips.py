@@ -17,7 +17,7 @@ from gateway.web.price_history import History
 from gateway.web.views import price_chart, widgets
 from gateway.web.views.desk import Desk
 from gateway.web.views.turn import show_message
-from skills.flights import amounts, describe, watching
+from skills.flights import describe, watching
 
 LOOK_EVERY = 5
 TONES = {"buy": "good", "wait": "warn", "unsure": ""}
@@ -34,14 +34,6 @@ def _cards(runtime: Runtime, person: Person) -> list[Card]:
         visible_watches(runtime, person), key=lambda each: (not each.is_open, each.trip.depart_from)
     )
     return [Card(watch, price_history.of(runtime, watch)) for watch in found]
-
-
-def _amount(typed: str, currency: str) -> str:
-    if not (given := amounts.sole(typed)):
-        raise Refusal("watches.bad_amount")
-    if given.currency not in (None, currency):
-        raise Refusal("watches.other_currency", currency=currency)
-    return f"{watching.checked_amount(given.value):f}"
 
 
 class Trips:
@@ -175,7 +167,8 @@ class Trips:
 
     def _ask_target(self, watch: Watch) -> None:
         async def set_target() -> None:
-            await self._press(f"target:{watch.id}:{_amount(typed.value or '', watch.currency)}")
+            amount = watching.typed_amount(typed.value or "", watch.currency)
+            await self._press(f"target:{watch.id}:{amount:f}")
 
         desk = self._desk
         place = describe.destination(watch.trip, desk.language)
