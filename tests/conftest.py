@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from standins import SHARED, Product, World, environment
 
+pytest_plugins = ["listening"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )

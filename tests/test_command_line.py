@@ -1,6 +1,7 @@
 """The real command: `ask` and `watch`, exit codes, and what a cold start imports."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -99,3 +100,9 @@ def test_default_limits_add_up_and_reach_new_watches(claw):
     assert limits["earliest"] == "06:00:00" and {"AK", "TR"} <= set(limits["avoid_airlines"])
     claw.run("limits", "clear")
     assert "No limits" in claw.run("limits", "show").stdout
+
+
+@pytest.mark.parametrize(("setting", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_no_color_is_obeyed(claw, setting, coloured):
+    claw.env |= {"TERM": "xterm", "FORCE_COLOR": "1"} | setting
+    assert bool(re.search(r"\x1b\[(\d+;)*3\dm", claw.run("--help").stdout)) == coloured
